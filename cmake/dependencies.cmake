@@ -1,0 +1,7 @@
+set(Boost_USE_STATIC_LIBS OFF)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS context)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)

@@ -1,0 +1,21 @@
+# Gives a target the project's warnings.
+function(hence_warnings target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+            $<$<BOOL:${HENCE_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+# hence_library(NAME [FILES glob...] [FOLDERS folder...] [USES target...])
+# A library of the files that match, and of every source below the folders.
+function(hence_library name)
+    cmake_parse_arguments(ARG "" "" "FILES;FOLDERS;USES" ${ARGN})
+    list(TRANSFORM ARG_FOLDERS APPEND "/*.cpp")
+    file(GLOB files CONFIGURE_DEPENDS ${ARG_FILES})
+    file(GLOB_RECURSE below CONFIGURE_DEPENDS ${ARG_FOLDERS})
+    add_library(${name} STATIC ${files} ${below})
+    target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    target_link_libraries(${name} PUBLIC ${ARG_USES})
+    hence_warnings(${name})
+endfunction()

@@ -1,0 +1,34 @@
+// The plan that a theorem assumes. This is the only way to get one.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "prover/kernel/theorem.hpp"
+
+namespace hence {
+
+class Plan {
+public:
+    explicit Plan(const Theorem& theorem);
+
+    // In an order that can be executed. A step's number, as users see it, is its place from 1.
+    const std::vector<Occurrence>& steps() const { return assumed_.occurrences; }
+    // None follows from the others.
+    const std::vector<Ordering>& orderings() const { return assumed_.orderings; }
+    const std::vector<Persistence>& persistence() const { return assumed_.persistence; }
+    const std::vector<Term>& distinctness() const { return assumed_.distinctness; }
+    const Rational& cost() const { return assumed_.cost; }
+    // The clock when the goal holds, in a timed plan.
+    const std::optional<Rational>& end() const { return assumed_.end; }
+
+    // The number of the step that a time point belongs to. It is 0 for t-now and for narrated events, and one more
+    // than the last step's for t-end.
+    std::size_t step_at(Term point) const;
+
+private:
+    std::shared_ptr<const Terms> terms_;
+    Assumptions assumed_;
+};
+
+}  // namespace hence

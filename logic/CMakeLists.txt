@@ -1,0 +1,1 @@
+hence_library(hence_logic FOLDERS . USES Boost::headers fmt::fmt PkgConfig::utf8proc)

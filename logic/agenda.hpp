@@ -1,0 +1,39 @@
+// The narrated events from t-now on, in the order in which they happen.
+#pragma once
+
+#include <vector>
+
+#include "logic/theory.hpp"
+
+namespace hence {
+
+struct Happening {
+    Rational time;
+    Term formula;  // an occurrence or a dated value, with a periodic one's times moved on
+    Phase phase;   // of an occurrence; a dated value is `finish`
+    Position where;
+};
+
+class Agenda {
+public:
+    Agenda(const Theory& theory, Terms& terms);
+
+    // Null when nothing more is going to happen.
+    const Happening* next() const { return waiting_.empty() ? nullptr : &waiting_.front().happening; }
+    void pop();
+
+private:
+    struct Entry {
+        Happening happening;
+        Rational period;
+        std::size_t rank;  // breaks ties by the order of statement
+    };
+    static bool later(const Entry& a, const Entry& b);
+    void push(Entry entry);
+    void move_on(Entry& entry, const Rational& delay);
+
+    Terms& terms_;
+    std::vector<Entry> waiting_;
+};
+
+}  // namespace hence

@@ -1,0 +1,71 @@
+// The kernel's verdict. Only `check` can make a Theorem, and a plan can be read from nothing else.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "prover/kernel/proof.hpp"
+#include "prover/kernel/query.hpp"
+
+namespace hence {
+
+// The proof is not a proof of the goal from the theory.
+class Rejected : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+enum class StepId : std::uint32_t {};
+
+struct Occurrence {
+    Term agent, interval, action;
+    LineId line{};
+    Rational cost;
+    std::optional<Rational> start, duration;  // in a timed plan; only a durative action has a duration
+    std::vector<Term> learns;                 // run-time values, in the order of the effects that reveal them
+};
+
+struct Persistence {
+    Term fluent, from, to;
+    LineId line{};
+};
+
+struct Ordering {
+    StepId before, after;
+};
+
+// All that a proof assumes, found admissible. Without clock times, the steps work in any order that the orderings
+// allow, one at a time.
+struct Assumptions {
+    std::vector<Occurrence> occurrences;  // in order of their starts
+    std::vector<Ordering> orderings;      // one finishes before the other starts; some may follow from others
+    std::vector<Persistence> persistence;
+    std::vector<Term> distinctness;  // each is (not (= $x t))
+    Rational cost;
+    std::optional<Rational> end;  // the clock at t-end, in a timed plan
+};
+
+class Theorem {
+public:
+    const Proof& proof() const { return proof_; }
+    const Assumptions& assumptions() const { return assumptions_; }
+    // Keeps alive the terms of both.
+    const std::shared_ptr<Terms>& terms() const { return terms_; }
+
+private:
+    friend Theorem check(Query& query, Proof proof);
+    Theorem(std::shared_ptr<Terms> terms, Proof proof, Assumptions assumptions)
+        : terms_(std::move(terms)), proof_(std::move(proof)), assumptions_(std::move(assumptions)) {}
+
+    std::shared_ptr<Terms> terms_;
+    Proof proof_;
+    Assumptions assumptions_;
+};
+
+// Throws Rejected, naming the line and the fault.
+Theorem check(Query& query, Proof proof);
+
+}  // namespace hence

@@ -1,0 +1,23 @@
+find_package(Catch2 REQUIRED)
+
+# The tests of each folder make one program, so that one part can be built and run alone.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(hence_test_support OBJECT ${support})
+target_link_libraries(hence_test_support PUBLIC hence_prover hence_extract Catch2::Catch2)
+target_compile_definitions(hence_test_support PUBLIC HENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+hence_warnings(hence_test_support)
+if(NOT MSVC)
+    # Test code is long and is not what takes the time.
+    target_compile_options(hence_test_support PUBLIC -O0)
+endif()
+
+file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
+foreach(folder IN LISTS folders)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    if(sources)
+        add_executable(${folder}_test ${sources})
+        target_link_libraries(${folder}_test PRIVATE hence_test_support)
+        hence_warnings(${folder}_test)
+        add_test(NAME ${folder} COMMAND ${folder}_test)
+    endif()
+endforeach()
