@@ -2,18 +2,34 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "logic/rational.hpp"
+#include "logic/term.hpp"
+
 namespace hence {
 
 enum class Search : std::uint8_t { automatic, deduction, bfs, dfs, astar, greedy };
 
+// What `astar` and `greedy` steer by. `blind`, `max` and `lmcut` never overestimate.
+enum class Heuristic : std::uint8_t { automatic, blind, goal_count, max, add, ff, lmcut };
+
+// A state of the search, as far as it bears on the goal. Fluents that never change are in the theory, not here.
+struct StateView {
+    std::vector<std::pair<Term, Term>> facts;  // a fluent and its value, which is null for one that is simply true
+    std::vector<std::pair<Term, Rational>> quantities;
+};
+
 struct Options {
     Search search = Search::automatic;
     bool optimal = false;
+    Heuristic heuristic = Heuristic::automatic;
+    // If set, it takes the place of `heuristic`: the cost still to pay from a state, or infinity for a dead end.
+    std::function<double(const StateView&)> estimate = {};
 };
 
 // Kept up to date while a query runs, so that `Budget::on_poll` can show progress.

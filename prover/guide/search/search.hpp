@@ -1,0 +1,43 @@
+// Searches for a sequence of operators. Quantities are computed exactly, but the heuristics take little notice of
+// them. The timed and the uncertain parts of a task are not looked at.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "logic/budget.hpp"
+#include "prover/guide/task.hpp"
+#include "prover/options.hpp"
+
+namespace hence::guide {
+
+using Path = std::vector<OperatorId>;
+
+struct SearchResult {
+    Guidance::Kind kind = Guidance::Kind::undecided;
+    Path path;
+    std::string reason;  // one line, unless a plan was found
+};
+
+// From the initial state, as the options ask. No step of the plan can be dropped, unless they name a search.
+SearchResult find_plan(const Task& task, const Options& options, Budget& budget, Statistics& statistics);
+
+// For many quick searches of one task: its tables are built once, and plans need not be cheapest.
+class Replanner {
+public:
+    Replanner(const Task& task, Budget& budget, Statistics& statistics);
+    ~Replanner();
+
+    // `state` lists the facts that hold, without derived ones. Quantities have their initial values.
+    SearchResult find_plan(std::span<const Fact> state, const Condition& goal);
+
+private:
+    struct Tables;
+    std::unique_ptr<Tables> tables_;
+};
+
+Guidance guidance_of(SearchResult result, const Task& task, Terms& terms);
+
+}  // namespace hence::guide
