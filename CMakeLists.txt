@@ -23,6 +23,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(logic)

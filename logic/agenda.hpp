@@ -1,4 +1,4 @@
-// The narrated events from t-now on, in the order in which they happen.
+// The narrated events, in the order in which they happen.
 #pragma once
 
 #include <vector>
@@ -16,7 +16,8 @@ struct Happening {
 
 class Agenda {
 public:
-    Agenda(const Theory& theory, Terms& terms);
+    // From t-now on, unless the past is asked for. An occurrence that is under way then has only its finish.
+    Agenda(const Theory& theory, Terms& terms, bool with_past = false);
 
     // Null when nothing more is going to happen.
     const Happening* next() const { return waiting_.empty() ? nullptr : &waiting_.front().happening; }
@@ -30,7 +31,7 @@ private:
     };
     static bool later(const Entry& a, const Entry& b);
     void push(Entry entry);
-    void move_on(Entry& entry, const Rational& delay);
+    void repeat(Entry entry, const Rational& delay);
 
     Terms& terms_;
     std::vector<Entry> waiting_;

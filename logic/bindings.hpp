@@ -43,6 +43,9 @@ bool match(Term pattern, Term term, Bindings& bindings);
 // False only if the two must name different things, whatever their variables and unknown parts turn out to be.
 bool may_equal(Term a, Term b);
 
+// The arithmetic operator applied to the two, and worked out if both are numbers and no zero divides.
+Term fold(Terms& terms, Op op, Term left, Term right);
+
 // In order of first appearance, leaving out those that have a binding.
 TermList free_variables(Term term, const Bindings& bindings = {});
 

@@ -41,8 +41,8 @@ struct Effect {
 // becomes several laws. A variable that OCCURS lacks takes every value that meets the condition.
 struct Law {
     Axiom axiom;
-    Term occurs;     // (occurs AGENT ?i ACTION)
-    Term condition;  // the antecedent without `occurs`, about (start ?i), or (finishing ?i) for effects at the finish
+    Term occurs;      // (occurs AGENT ?i ACTION)
+    Term condition;   // the antecedent without `occurs`, about (start ?i), or (finishing ?i) for effects at the finish
     TermList locals;  // the variables of the condition and the effects that `occurs` lacks
     std::vector<Effect> effects;
 };
@@ -70,6 +70,7 @@ struct Action {
     std::vector<Law> laws;
     // If any matches an occurrence, all that match must hold. Otherwise the condition of some law must.
     std::vector<Requirement> requirements;
+    std::vector<Requirement> timings;  // what axioms say of its duration, until `Theory::finish` makes requirements
     std::vector<Cost> costs;
     // Whether it has a duration or phases. If not, it is one event and takes no time on the clock.
     bool durative = false;
@@ -119,13 +120,16 @@ struct Domain {
     // Names of predicates that hold only where listed, and of fluents that are false at t-now unless stated.
     Set<Term> closed_predicates, closed_fluents;
     // Names of fluents that some effect may change, and of those that rules or definitions give.
+    // An effect on a fluent that is itself a variable may change any, and is noted as the null term.
     Set<Term> written, derived;
 
     bool concurrent = false;  // whether one agent's occurrences may overlap
     Rational separation;      // the least time between two events of which one depends on the other
     Rational default_cost = 1;
 
+    bool timed = false;  // whether it speaks of durations, rates or the clock
     Map<Term, std::size_t> action_index;
+    Map<Term, Position> citable;  // the laws and the general axioms
 
     const Action* action_named(Term name) const;
     const Rate* rate_of(Term fluent) const;

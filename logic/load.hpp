@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "logic/tal/vocabulary.hpp"
 #include "logic/theory.hpp"
 
 namespace hence {
@@ -26,6 +27,7 @@ enum class Language : std::uint8_t { tal, pddl, rts };
 
 struct Loaded {
     Theory theory;
+    Vocabulary vocabulary;              // for reading more TAL over the same declarations
     Language language = Language::tal;  // for choosing an output format, and nothing else
     std::vector<std::string> warnings;  // whole diagnostics
 };

@@ -75,7 +75,7 @@ public:
     explicit operator bool() const { return node_ != nullptr; }
     friend bool operator==(Term a, Term b) = default;
     friend bool operator<(Term a, Term b) { return a.id() < b.id(); }
-    friend std::size_t hash_value(Term term) { return term.id(); }
+    friend std::size_t hash_value(Term term) { return term ? term.id() : 0; }
 
     Op op() const { return node_->op; }
     bool is(Op op) const { return node_->op == op; }

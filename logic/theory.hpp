@@ -32,6 +32,8 @@ struct Goal {
 class Theory {
 public:
     Theory();
+    Theory(Theory&&) = default;
+    Theory& operator=(Theory&&) = default;
 
     // A copy to which more can be added, over the same terms and domain. This theory must not change afterwards.
     Theory branch() const;
@@ -73,7 +75,7 @@ public:
     std::span<const Term> facts_of(Term predicate) const;
     bool is_fact(Term atom) const { return fact_index_.contains(atom); }
 
-    // The other formulas without quantifiers: bounds, disjunctions, negated atoms, and facts about the past.
+    // The other formulas without quantifiers: bounds, disjunctions, negated atoms, equations between unknowns.
     std::span<const Axiom> ground() const { return ground_; }
     std::span<const Narrated> narrative() const { return narrative_; }
 
@@ -84,8 +86,13 @@ public:
 
 private:
     Theory(const Theory&) = default;
+    Theory(const Theory& other, std::shared_ptr<Terms> terms);
     void add_ground(Term formula, Position where);
+    void add_narrated(Term formula, const Rational& period, Position where);
     void check_closed_worlds() const;
+    void finish_domain();
+    void index_axioms();
+    Term with_now(Term formula);
 
     std::shared_ptr<Terms> terms_;
     std::shared_ptr<Domain> domain_;
@@ -98,15 +105,13 @@ private:
     std::vector<Term> unknowns_;
     Goal goal_;
     bool timed_ = false;
+    bool domain_changed_ = false;
 
     Map<Term, std::uint32_t> initial_index_, fact_index_;
     Map<Term, Position> other_axioms_;
+    Map<Term, Axiom> dated_;
     Map<Term, std::vector<Term>> tables_;
     Set<Term> exempt_;
-
-public:
-    Theory(Theory&&) = default;
-    Theory& operator=(Theory&&) = default;
 };
 
 }  // namespace hence

@@ -23,6 +23,7 @@ public:
     // `value` around it is read at `time`.
     Term formula_at(const SExpr& form, Term time);
     Term term_at(const SExpr& form, Term time);
+    Term fluent_at(const SExpr& form, Term time);
 
     Term fluent(const SExpr& form);
     Term term(const SExpr& form);
@@ -33,7 +34,13 @@ public:
     // Gives each `$x` the interval of the occurrence that it belongs to.
     Term anchor_fresh_values(Term formula, Term interval);
 
+    // Throws InputError if the value is not of the fluent's declared sort.
+    void check_value(Term fluent, Term value, const SExpr& form) const;
+
+    Term knower;  // whom (known FLUENT) is about, if not agent-self
+
 private:
+    bool is_declared_fluent(Term term) const;
     Term formula(const SExpr& form);
     Term quantifier(const SExpr& form, Op op);
     Term builtin(const SExpr& form, Op op);

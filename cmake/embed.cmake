@@ -1,0 +1,11 @@
+# hence_embed(TARGET FILE...)
+# Lets the target's sources hold a file's text as a string: #include "NAME.embedded".
+function(hence_embed target)
+    foreach(path IN LISTS ARGN)
+        get_filename_component(name ${path} NAME)
+        file(READ ${path} text)
+        file(CONFIGURE OUTPUT ${name}.embedded CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    endforeach()
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,117 @@
+#include "logic/bindings.hpp"
+
+#include "logic/rational.hpp"
+
+namespace hence {
+namespace {
+
+template <class Change>
+Term map_args(Terms& terms, Term term, const Change& change) {
+    TermList args;
+    bool changed = false;
+    for (const Term arg : term.args()) {
+        args.push_back(change(arg));
+        changed = changed || args.back() != arg;
+    }
+    return changed ? terms.with_args(term, span_of(args)) : term;
+}
+
+bool is_constructed(Term term) { return term.op() <= Op::falsity; }
+
+void gather_free(Term term, const Bindings& bindings, TermList& hidden, TermList& found) {
+    if (!term.has(Op::variable)) return;
+    if (term.is(Op::variable)) {
+        if (!among(hidden, term) && !among(found, term) && !bindings[term]) found.push_back(term);
+    } else if (is_quantifier(term.op())) {
+        hidden.insert(hidden.end(), term.bound().begin(), term.bound().end());
+        gather_free(term.body(), bindings, hidden, found);
+        hidden.resize(hidden.size() - term.bound().size());
+    } else {
+        for (const Term arg : term.args()) gather_free(arg, bindings, hidden, found);
+    }
+}
+
+void gather_conjuncts(Term formula, TermList& found) {
+    if (formula.is(Op::conjunction)) {
+        for (const Term part : formula.args()) gather_conjuncts(part, found);
+    } else if (!formula.is(Op::truth)) {
+        found.push_back(formula);
+    }
+}
+
+}  // namespace
+
+Term substitute(Terms& terms, Term term, const Bindings& bindings) {
+    if (!term.has(Op::variable)) return term;
+    if (term.is(Op::variable)) {
+        const Term value = bindings[term];
+        return value ? value : term;
+    }
+    if (!is_quantifier(term.op()))
+        return map_args(terms, term, [&](Term arg) { return substitute(terms, arg, bindings); });
+    Bindings inner = bindings;
+    for (const Term variable : term.bound()) inner.bind(variable, {});
+    return terms.quantified(term.op(), term.bound(), substitute(terms, term.body(), inner));
+}
+
+Term replace(Terms& terms, Term term, Term from, Term to) {
+    if (term == from) return to;
+    if (term < from || !term.has(from.op())) return term;
+    return map_args(terms, term, [&](Term arg) { return replace(terms, arg, from, to); });
+}
+
+bool match(Term pattern, Term term, Bindings& bindings) {
+    if (!pattern.has(Op::variable)) return pattern == term;
+    if (pattern.is(Op::variable)) {
+        if (const Term value = bindings[pattern]) return value == term;
+        bindings.bind(pattern, term);
+        return true;
+    }
+    if (pattern.op() != term.op() || pattern.head() != term.head() || pattern.size() != term.size()) return false;
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+        if (!match(pattern[i], term[i], bindings)) return false;
+    }
+    return true;
+}
+
+bool may_equal(Term a, Term b) {
+    if (a == b || !is_constructed(a) || !is_constructed(b)) return true;
+    if (a.is_identifier() && b.is_identifier()) return false;
+    return a.head() == b.head() && std::ranges::equal(a.args(), b.args(), may_equal);
+}
+
+Term fold(Terms& terms, Op op, Term left, Term right) {
+    if (!left.is(Op::number) || !right.is(Op::number) || (op == Op::divide && right.number() == 0)) {
+        return terms.make(op, {left, right});
+    }
+    const Rational &a = left.number(), &b = right.number();
+    switch (op) {
+        case Op::add: return terms.number(a + b);
+        case Op::subtract: return terms.number(a - b);
+        case Op::multiply: return terms.number(a * b);
+        case Op::divide: return terms.number(a / b);
+        case Op::minimum: return a <= b ? left : right;
+        default: return a >= b ? left : right;
+    }
+}
+
+TermList free_variables(Term term, const Bindings& bindings) {
+    TermList hidden, found;
+    gather_free(term, bindings, hidden, found);
+    return found;
+}
+
+TermList conjuncts(Term formula) {
+    TermList found;
+    gather_conjuncts(formula, found);
+    return found;
+}
+
+bool contains(Term term, Term part) {
+    if (term == part) return true;
+    // A term is made after its parts, so an older one cannot hold `part`.
+    if (term < part || !term.has(part.op())) return false;
+    return std::ranges::any_of(term.args(), [&](Term arg) { return contains(arg, part); });
+}
+
+}  // namespace hence

@@ -1,0 +1,137 @@
+#include "logic/state_rules.hpp"
+
+#include <fmt/core.h>
+
+#include "logic/laws.hpp"
+
+namespace hence {
+namespace {
+
+Term without_foralls(Term formula) {
+    while (formula.is(Op::forall)) formula = formula.body();
+    return formula;
+}
+
+bool is_value_head(Term head) { return head.is(Op::equal) && head[0].is(Op::value); }
+
+// A rule may be used in any state only if what it concludes cannot limit the fluents that actions set.
+bool only_defines(const HornRule& rule, Term time, const Domain& domain, const Set<Term>& primitive) {
+    const Term head = rule.head;
+    if (is_value_head(head)) {
+        const Term fluent = head[0][1];
+        return head[0][0] == time && fluent.is(Op::symbol) && !domain.written.contains(fluent.head()) &&
+               !domain.written.contains(Term()) && !primitive.contains(fluent.head());
+    }
+    if (head.is(Op::knows)) return among(conjuncts(rule.body), head[2]);
+    return head.is(Op::symbol) && contains(head, time);
+}
+
+// Two rules that give one fluent different values say between them that their bodies never hold together.
+void keep_apart(Terms& terms, Domain& domain, const HornRule& rule, const HornRule& other) {
+    if (!is_value_head(other.head) || !other.head[0][0].is(Op::variable)) return;
+    if (!may_equal(rule.head[0][1], other.head[0][1])) return;
+    if (rule.head[1] == other.head[1] && rule.head[1].is_identifier()) return;
+    Bindings renaming;
+    if (!match(other.head[0], rule.head[0], renaming)) return domain.unsupported.push_back(rule.axiom);
+    for (const Term variable : free_variables(terms.implies(other.body, other.head), renaming)) {
+        renaming.bind(variable, terms.variable(fmt::format("{}'", variable.name())));
+    }
+    const Term both = terms.make(Op::conjunction, {rule.body, substitute(terms, other.body, renaming)});
+    const Term body = terms.implies(both, terms.equal(rule.head[1], substitute(terms, other.head[1], renaming)));
+    const Term closed = terms.quantified(Op::forall, span_of(free_variables(body)), body);
+    domain.constraints.push_back({{closed, rule.axiom.where}, rule.head[0][0], body});
+}
+
+// The least stratum that a definition with this body can have, given the strata so far.
+std::size_t least_stratum(Term body, const Map<Term, std::size_t>& strata) {
+    std::size_t least = 0;
+    for_each_atom(body, [&](Term atom, bool, bool negative) {
+        for_each_part(atom, Op::value, [&](Term value) {
+            const auto found = strata.find(value[1].head());
+            if (found == strata.end()) return;
+            const bool monotone = !negative && atom.is(Op::equal) && atom[0] == value && atom[1].is(Op::truth);
+            least = std::max(least, found->second + (monotone ? 0 : 1));
+        });
+    });
+    return least;
+}
+
+}  // namespace
+
+TermList time_variables(Term formula) {
+    TermList found;
+    for_each_part(formula, Op::value, [&](Term value) {
+        for (const Term variable : free_variables(value[0])) {
+            if (!among(found, variable)) found.push_back(variable);
+        }
+    });
+    return found;
+}
+
+std::optional<HornRule> as_horn_rule(Terms& terms, const Axiom& axiom) {
+    const Term matrix = axiom.formula.is(Op::forall) ? axiom.formula.body() : axiom.formula;
+    const Term head = matrix.is(Op::implies) ? matrix[1] : matrix;
+    const Term atom = head.is(Op::negation) ? head[0] : head;
+    if (is_connective(atom.op()) || atom.is(Op::falsity)) return std::nullopt;
+    return HornRule{axiom, matrix.is(Op::implies) ? matrix[0] : terms.boolean(true), head};
+}
+
+void add_state_axioms(Terms& terms, Domain& domain, std::span<const Axiom> axioms, const Set<Term>& primitive) {
+    for (const Axiom& axiom : axioms) {
+        const Term body = without_foralls(axiom.formula);
+        const TermList times = time_variables(body);
+        bool about_one_state = times.size() == 1 && among(free_variables(body), times[0]);
+        for_each_part(body, Op::value, [&](Term value) { about_one_state = about_one_state && value[0] == times[0]; });
+        if (!about_one_state || body.has(Op::clock) || body.has(Op::before)) {
+            domain.unsupported.push_back(axiom);
+            continue;
+        }
+        // A rule is stated with one quantifier, and with its value on the left.
+        const Term head = as_assignment(terms, body.is(Op::implies) ? body[1] : body);
+        const Term matrix = body.is(Op::implies) ? terms.implies(body[0], head) : head;
+        const Axiom stated{terms.quantified(Op::forall, span_of(free_variables(matrix)), matrix), axiom.where};
+        const std::optional<HornRule> rule = as_horn_rule(terms, stated);
+        if (!rule || !only_defines(*rule, times[0], domain, primitive)) {
+            domain.constraints.push_back({axiom, times[0], body});
+            continue;
+        }
+        if (is_value_head(head)) {
+            for (const HornRule& other : domain.rules) keep_apart(terms, domain, *rule, other);
+            domain.derived.insert(head[0][1].head());
+        }
+        domain.rules.push_back(*rule);
+        domain.general.push_back(stated);
+    }
+}
+
+void stratify(Domain& domain, const Set<Term>& primitive) {
+    Map<Term, std::size_t> strata;
+    for (const Definition& definition : domain.definitions) {
+        const Term name = definition.fluent.head();
+        const bool has_rule = std::ranges::any_of(domain.rules, [&](const HornRule& rule) {
+            return is_value_head(rule.head) && rule.head[0][1].head() == name;
+        });
+        if (domain.written.contains(name) || primitive.contains(name) || has_rule) {
+            throw InputError(definition.where,
+                             fmt::format("'{}' is defined here, so nothing else may set it", name.name()));
+        }
+        strata[name] = 0;
+        domain.derived.insert(name);
+        domain.closed_fluents.erase(name);
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (Definition& definition : domain.definitions) {
+            std::size_t& stratum = strata[definition.fluent.head()];
+            const std::size_t least = least_stratum(definition.body, strata);
+            if (least > strata.size()) {
+                throw InputError(definition.where,
+                                 fmt::format("'{}' depends on its own negation", definition.fluent.name()));
+            }
+            changed = changed || least > stratum;
+            definition.stratum = stratum = std::max(stratum, least);
+        }
+    }
+}
+
+}  // namespace hence
