@@ -3,6 +3,8 @@ function(hence_warnings target)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+            # GCC misreads the moves of Boost's small_vector.
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>
             $<$<BOOL:${HENCE_WERROR}>:-Werror>)
     endif()
 endfunction()
