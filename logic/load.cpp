@@ -1,5 +1,6 @@
 #include "logic/load.hpp"
 
+#include "logic/pddl/reader.hpp"
 #include "logic/tal/tal_reader.hpp"
 
 namespace hence {
@@ -8,9 +9,18 @@ Loaded load(std::vector<Text> texts, const LoadOptions& options) {
     Loaded loaded;
     Theory& theory = loaded.theory;
     TalReader tal(theory, loaded.vocabulary, options);
+    std::vector<const Source*> pddl_sources;
     for (Text& text : texts) {
         const Source& source = theory.keep(std::move(text.name), std::move(text.contents));
-        tal.add(source);
+        if (pddl::recognises(source.text())) {
+            pddl_sources.push_back(&source);
+        } else {
+            tal.add(source);
+        }
+    }
+    if (!pddl_sources.empty()) {
+        loaded.language = Language::pddl;
+        pddl::read(pddl_sources, theory, loaded.warnings);
     }
     tal.read();
     if (options.goal) tal.read_goal(theory.keep("--goal", *options.goal));
