@@ -1,6 +1,7 @@
 #include "logic/load.hpp"
 
 #include "logic/pddl/reader.hpp"
+#include "logic/rts/rts_reader.hpp"
 #include "logic/tal/tal_reader.hpp"
 
 namespace hence {
@@ -9,11 +10,13 @@ Loaded load(std::vector<Text> texts, const LoadOptions& options) {
     Loaded loaded;
     Theory& theory = loaded.theory;
     TalReader tal(theory, loaded.vocabulary, options);
-    std::vector<const Source*> pddl_sources;
+    std::vector<const Source*> pddl_sources, rts_sources;
     for (Text& text : texts) {
         const Source& source = theory.keep(std::move(text.name), std::move(text.contents));
         if (pddl::recognises(source.text())) {
             pddl_sources.push_back(&source);
+        } else if (is_rts(source)) {
+            rts_sources.push_back(&source);
         } else {
             tal.add(source);
         }
@@ -21,6 +24,10 @@ Loaded load(std::vector<Text> texts, const LoadOptions& options) {
     if (!pddl_sources.empty()) {
         loaded.language = Language::pddl;
         pddl::read(pddl_sources, theory, loaded.warnings);
+    }
+    if (!rts_sources.empty()) {
+        loaded.language = Language::rts;
+        tal.add(rts_as_tal(rts_sources), /*from_library=*/true);
     }
     tal.read();
     if (options.goal) tal.read_goal(theory.keep("--goal", *options.goal));

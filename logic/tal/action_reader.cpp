@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "logic/tal/resources.hpp"
 #include "logic/tal/shapes.hpp"
 
 namespace hence {
@@ -9,8 +10,12 @@ namespace {
 
 class ActionReader {
 public:
-    ActionReader(FormulaReader& formulas, Theory& theory)
-        : formulas_(formulas), theory_(theory), terms_(theory.terms()), interval_(terms_.variable("i")) {}
+    ActionReader(FormulaReader& formulas, const Vocabulary& vocabulary, Theory& theory)
+        : formulas_(formulas),
+          theory_(theory),
+          terms_(theory.terms()),
+          interval_(terms_.variable("i")),
+          resources_(formulas, terms_, vocabulary, interval_) {}
 
     void read(const SExpr& form) {
         if (form.size() < 2) form.reject("(action (NAME ?PARAMETER...) :KEYWORD VALUE...)");
@@ -67,8 +72,10 @@ private:
 
     void read(const Clause& clause) {
         const SExpr& key = *clause.key;
-        const bool has_phase = key.is(":throughout") || key.is(":at-finish") || key.is(":start-effect");
+        const bool has_phase =
+            key.is(":throughout") || key.is(":at-finish") || key.is(":start-effect") || ResourceClauses::is_key(key);
         if (has_phase && !durative_) throw InputError(key.where, fmt::format("'{}' needs a :duration", key.text));
+        if (ResourceClauses::is_key(key)) return resources_.read(key, clause.values);
         for (const SExpr& value : clause.values) {
             if (key.is(":precondition")) {
                 preconditions_.push_back(formulas_.formula_at(value, point(Op::start)));
@@ -86,7 +93,8 @@ private:
                 theory_.add(Cost{occurs_, formulas_.term_at(clause.only(), point(Op::start)), value.where});
             } else if (!key.is(":agent")) {
                 key.reject(
-                    ":agent, :precondition, :effect, :cost, :duration, :throughout, :at-finish or :start-effect");
+                    ":agent, :precondition, :effect, :cost, :duration, :throughout, :at-finish, :start-effect, "
+                    ":require, :borrow, :consume or :produce");
             }
         }
     }
@@ -182,6 +190,9 @@ private:
     }
 
     void finish(Position where) {
+        TermList throughout;
+        resources_.expand(preconditions_, throughout, effects_);
+        for (const Term condition : throughout) require(Phase::throughout, condition, where);
         const Term precondition = terms_.conjunction(span_of(preconditions_));
         require(Phase::start, precondition, where);
         const Term effects = formulas_.anchor_fresh_values(terms_.conjunction(span_of(effects_)), interval_);
@@ -206,14 +217,15 @@ private:
     Theory& theory_;
     Terms& terms_;
     Term interval_, occurs_;
+    ResourceClauses resources_;
     bool durative_ = false;
     TermList preconditions_, effects_, fresh_values_;
 };
 
 }  // namespace
 
-void read_action(const SExpr& form, FormulaReader& formulas, Theory& theory) {
-    ActionReader(formulas, theory).read(form);
+void read_action(const SExpr& form, FormulaReader& formulas, const Vocabulary& vocabulary, Theory& theory) {
+    ActionReader(formulas, vocabulary, theory).read(form);
 }
 
 }  // namespace hence

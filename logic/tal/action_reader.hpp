@@ -6,6 +6,6 @@
 
 namespace hence {
 
-void read_action(const SExpr& form, FormulaReader& formulas, Theory& theory);
+void read_action(const SExpr& form, FormulaReader& formulas, const Vocabulary& vocabulary, Theory& theory);
 
 }  // namespace hence

@@ -4,6 +4,7 @@
 
 #include "logic/tal/action_reader.hpp"
 #include "logic/tal/library.hpp"
+#include "logic/tal/resources.hpp"
 #include "logic/tal/shapes.hpp"
 
 namespace hence {
@@ -24,7 +25,11 @@ const SExpr& name_of(const SExpr& form) { return form.size() > 0 ? form[0] : for
 
 void TalReader::add(const Source& source, bool from_library) {
     included_.push_back(source.name());
-    for (SExpr& form : read_sexprs(source)) {
+    add(read_sexprs(source), from_library);
+}
+
+void TalReader::add(std::vector<SExpr> forms, bool from_library) {
+    for (SExpr& form : forms) {
         if (form.list("a formula or a declaration in brackets").starts_with("include")) {
             include(form, from_library);
         } else {
@@ -63,6 +68,7 @@ void TalReader::read() {
         if (!read_setting(form.text)) statements.push_back(&form.text);
     }
     for (const SExpr* form : statements) read_statement(*form);
+    add_initial_loans(theory_, vocabulary_);
     if (!goals_.empty()) theory_.set_goal(terms_.conjunction(span_of(goals_)), goal_where_);
     forms_.clear();
 }
@@ -99,6 +105,8 @@ void TalReader::declare(const Form& form) {
     if (text.starts_with("fluent")) {
         declare_fluent(text);
         if (!form.from_library) vocabulary_.make_strict();
+    } else if (text.starts_with("action")) {
+        declare_loans(text, terms_, vocabulary_);
     } else if (text.starts_with("predicate")) {
         for (const SExpr& item : text.from(1)) vocabulary_.add_predicate(terms_.name(name_of(item).word("a name")));
     } else if (text.starts_with("define") && text.size() == 3) {
@@ -181,7 +189,7 @@ void TalReader::read_statement(const SExpr& form) {
         goals_.push_back(goal_formula(form.list_of(2, "(goal FORMULA)")[1]));
         if (goals_.size() == 1) goal_where_ = form.where;
     } else if (form.starts_with("action")) {
-        read_action(form, formulas_, theory_);
+        read_action(form, formulas_, vocabulary_, theory_);
     } else if (form.starts_with("initially") || form.starts_with("always")) {
         const Term time = form.starts_with("always") ? terms_.variable("t") : terms_.now();
         for (const SExpr& item : form.from(1)) theory_.add(formulas_.formula_at(item, time), item.where);

@@ -23,6 +23,7 @@ public:
 
     // Takes in a text and whatever it includes.
     void add(const Source& source, bool from_library = false);
+    void add(std::vector<SExpr> forms, bool from_library);
 
     // Reads all that was added, declarations first, so that their order does not matter.
     void read();
