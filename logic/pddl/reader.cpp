@@ -83,12 +83,12 @@ private:
 
     void read_definition(const SExpr& section) {
         Scope scope = new_scope();
+        const Term time = scope.new_variable("t");
         const SExpr& head = section[1];
         const Binder binder = scope.bind(head.from(1));
         SExpr atom{{}, {head[0]}, head.where};
         for (const Typed& parameter : typed_list(head.from(1))) atom.items.push_back(*parameter.item);
         const Term fluent = scope.atom(atom, signature_.predicate(atom));
-        const Term time = scope.new_variable("t");
         const Term body = all_of(terms_, {scope.condition(section[2], time), all_of(terms_, binder.guards)});
         theory_.edit_domain().definitions.push_back({time, fluent, body, section.where});
     }

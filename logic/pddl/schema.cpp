@@ -246,8 +246,8 @@ ActionForm::ActionForm(const SExpr& section) : durative(section.starts_with(":du
 Schema read_schema(const ActionForm& form, Term name, Term agent, Scope scope) {
     Schema schema{std::move(scope), form.name->where, form.durative};
     Terms& terms = schema.scope.terms;
-    const Binder parameters = form.parameters != nullptr ? schema.scope.bind(form.parameters->items) : Binder();
     schema.interval = schema.scope.new_variable("i");
+    const Binder parameters = form.parameters != nullptr ? schema.scope.bind(form.parameters->items) : Binder();
     schema.occurs = terms.make(Op::occurs, {agent, schema.interval, terms.apply(name, span_of(parameters.variables))});
     if (form.durative) schema.scope.duration = terms.make(Op::duration, {schema.interval});
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "logic/print.hpp"
+#include "logic/tal/usage.hpp"
 
 namespace hence::pddl {
 namespace {
@@ -42,16 +42,6 @@ Symbol with_arity(const Symbol& symbol, const SExpr& name, std::size_t arity) {
     if (arity == symbol.arity) return symbol;
     throw InputError(name.where, fmt::format("'{}' takes {} argument{}, but has {} here", name.text, symbol.arity,
                                              symbol.arity == 1 ? "" : "s", arity));
-}
-
-// A fact with such a name would be read back from TAL as a declaration.
-bool is_tal_form(Term name) {
-    const auto is_name = [&](std::string_view word) { return SExpr{name.name()}.is(word); };
-    return std::ranges::any_of(
-        std::initializer_list<std::string_view>{
-            "action", "always", "closed", "concurrent", "default-cost", "define", "fluent", "goal", "holds", "include",
-            "initially", "knows-whether", "minimize", "planner", "predicate", "rate", "separation", "sort", "unknown"},
-        is_name);
 }
 
 }  // namespace
@@ -156,9 +146,10 @@ void Signature::set_nature(const SExpr& predicate, Nature nature) {
 Term Signature::claim(std::string_view word, std::string_view suffix, bool is_table, bool bracketed) {
     for (std::string text(word);; text += suffix) {
         const Term name = terms_.name(text, bracketed);
-        // A fluent stands only inside `value`, where it cannot be taken for an object or an action.
-        const bool clashes = is_table && (objects_.contains(name) || actions_.contains(name) || is_tal_form(name));
-        if (!clashes && !operator_named(fold_case(text)) && claimed_.insert(name).second) return name;
+        // A fluent is never a statement, and never stands where an action does.
+        const bool clashes = objects_.contains(name) || is_formula_word(text) ||
+                             (is_table && (actions_.contains(name) || is_statement_word(text)));
+        if (!clashes && claimed_.insert(name).second) return name;
     }
 }
 

@@ -21,8 +21,7 @@ public:
         }
         if (op && is_quantifier(*op)) return quantifier(form, *op);
         TermList args;
-        for (const SExpr& item : form.from(1))
-            args.push_back(read(item, (op == Op::value || op == Op::occlude) && args.size() == 1));
+        for (const SExpr& item : form.from(1)) args.push_back(read(item, names_own_symbol(op, args.size())));
         if (op) return terms_.make(*op, span_of(args));
         if (head[0] == '$' && args.size() == 1)
             return terms_.named(Op::fresh, terms_.name(head.substr(1)), span_of(args));
@@ -30,6 +29,11 @@ public:
     }
 
 private:
+    // A fluent or an action may share its name with a built-in.
+    static bool names_own_symbol(std::optional<Op> op, std::size_t place) {
+        return op == Op::occurs ? place == 2 : (op == Op::value || op == Op::occlude) && place == 1;
+    }
+
     Term quantifier(const SExpr& form, Op op) {
         TermList variables;
         for (const SExpr& item : form[1].list("a list of variables").items) {

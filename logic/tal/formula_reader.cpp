@@ -186,6 +186,8 @@ Term FormulaReader::builtin(const SExpr& form, Op op) {
             args.push_back(formula(item));
         } else if ((op == Op::value || op == Op::occlude) && place == 1) {
             args.push_back(fluent(item));
+        } else if (op == Op::occurs && place == 2 && !item.starts_with("value") && operator_of(item)) {
+            args.push_back(application(item));  // an action may be called `start`
         } else {
             args.push_back(op == Op::occurs ? term_at(item, {}) : term(item));
         }
