@@ -36,9 +36,11 @@ void Agenda::pop() {
 
 bool Agenda::later(const Entry& a, const Entry& b) {
     if (a.happening.time != b.happening.time) return a.happening.time > b.happening.time;
-    // Dated values come first and together, then finishes, then starts.
+    // Dated values come first and together, then finishes, then starts, with those of one interval together.
     const auto turn = [](const Entry& entry) {
-        return std::tuple(entry.happening.formula.is(Op::occurs), entry.happening.phase == Phase::start, entry.rank);
+        const Term formula = entry.happening.formula;
+        const Rational length = formula.is(Op::occurs) ? formula[1][1].number() - formula[1][0].number() : 0;
+        return std::tuple(length > 0, entry.happening.phase == Phase::start, length, entry.rank);
     };
     return turn(a) > turn(b);
 }

@@ -16,8 +16,6 @@ Term map_args(Terms& terms, Term term, const Change& change) {
     return changed ? terms.with_args(term, span_of(args)) : term;
 }
 
-bool is_constructed(Term term) { return term.op() <= Op::falsity; }
-
 void gather_free(Term term, const Bindings& bindings, TermList& hidden, TermList& found) {
     if (!term.has(Op::variable)) return;
     if (term.is(Op::variable)) {

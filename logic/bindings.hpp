@@ -40,6 +40,9 @@ Term replace(Terms& terms, Term term, Term from, Term to);
 // Extends `bindings` so that `pattern` becomes exactly `term`. On failure it may have bound some variables.
 bool match(Term pattern, Term term, Bindings& bindings);
 
+// Whether the outermost operator is one that tells values apart.
+inline bool is_constructed(Term term) { return term.op() <= Op::falsity; }
+
 // False only if the two must name different things, whatever their variables and unknown parts turn out to be.
 bool may_equal(Term a, Term b);
 

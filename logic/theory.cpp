@@ -28,7 +28,8 @@ bool is_narrated_occurrence(Term formula) {
 
 // Whether the formula says something about a state that a plan may pass through.
 bool reaches_past_now(Term formula, const Rational& now) {
-    bool found = formula.has(Op::occurs) || formula.has(Op::occlude) || formula.has(Op::end);
+    bool found = formula.has(Op::occurs) || formula.has(Op::occlude) || formula.has(Op::end) ||
+                 formula.has(Op::clock) || formula.has(Op::duration) || formula.has(Op::before);
     for_each_part(formula, Op::value, [&](Term value) {
         found = found || !(value[0].is(Op::now) || (value[0].is(Op::number) && value[0].number() < now));
     });

@@ -22,18 +22,30 @@ public:
     // durations, fresh values, parameters, atoms, comparisons and any formula that is left undecided.
     virtual Term lookup(Term term) = 0;
 
+    // Whether a compound formula is given just as it is written.
+    virtual bool is_stated(Term /*formula*/) { return false; }
+
     // Whether the planning agent knows at `time` all that is given.
     virtual bool known_at(Term time) = 0;
 
     // Values worth trying for a variable of `condition` that nothing confines.
     virtual TermList witnesses(Term variable, Term condition, const Bindings& bindings) = 0;
+
+    // Whether the plan assumes that a run-time value differs from another term. Evaluation never asks this.
+    virtual bool assumed_distinct(Term /*fresh*/, Term /*other*/) { return false; }
+
+    // What was looked up between two marks turned out not to matter, so a prover need not cite it.
+    virtual std::size_t mark() { return 0; }
+    virtual void forget(std::size_t /*from*/, std::size_t /*to*/) {}
 };
 
 class Evaluator {
 public:
     explicit Evaluator(Query& query) : query_(query), terms_(query.terms) {}
 
-    Term simplify(Term term, Given& given, const Bindings& bindings = {});
+    // An atom looks like a constructor, so the caller says which it has.
+    Term simplify(Term formula, Given& given, const Bindings& bindings = {});
+    Term simplify_term(Term term, Given& given, const Bindings& bindings = {});
 
     // Calls `visit` with values for `variables` and what `condition` then simplifies to, unless that is false, until
     // `visit` returns false. If the values tried may not be all that meet the condition, there is a call in which
@@ -43,7 +55,7 @@ public:
                    const Visit& visit);
 
 private:
-    class Run;
+    friend class Evaluation;
 
     // The facts that have the arguments which `pattern` fixes, and perhaps some others.
     std::span<const Term> rows(Term pattern);

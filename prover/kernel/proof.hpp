@@ -14,7 +14,7 @@ namespace hence {
 
 enum class LineId : std::uint32_t {};
 
-// Each comment gives the premises in order, then [the terms], then the conclusion.
+// Each comment gives the premises in order, then [the terms], then the conclusion. A witness is (x VALUE), for ?x.
 enum class Rule : std::uint8_t {
     axiom,  // ⊢ A, which the theory states
 
@@ -56,10 +56,10 @@ enum class Rule : std::uint8_t {
     completion,   // A..., [witnesses] ⊢ (before (start $i) (finish $i)), where they show that it can finish
     narrated,     // A..., [witnesses] ⊢ the next formula on the agenda
     maintain,     // A..., [witnesses] ⊢ a constraint or throughout-condition that the last event put in doubt
-    distinct,     // ⊢ (not (= $x t)), which no line may cite
+    distinct,     // ⊢ (not (= $x t)), which only a persistence or an event may cite
     persistence,  // A... ⊢ (not (occlude (interval t u) f)), where they show that each event between leaves f alone
     persist,      // a persistence, and optionally (= (value t f) v) ⊢ (= (value u f) v), in either direction
-    precedes,     // ⊢ (before t u), for points that the story has in that order
+    precedes,     // ⊢ (before t u) or its negation, as the story has the two points
     conclude,     // A..., [witnesses] ⊢ the goal, by evaluation. This is the last line.
 };
 

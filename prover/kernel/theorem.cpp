@@ -1,0 +1,57 @@
+#include "prover/kernel/theorem.hpp"
+
+#include <fmt/core.h>
+
+#include "prover/kernel/scope.hpp"
+
+namespace hence {
+namespace {
+
+// A constraint is something for a plan to keep, so only an answer may use it as a premise.
+void check_axiom(const Line& line, Scope& scope) {
+    scope.premises<0>(line);
+    const Theory& theory = scope.query.theory;
+    const auto states_it = [&](const Constraint& constraint) { return constraint.axiom.formula == line.formula; };
+    const bool is_given =
+        scope.proof.claim == Proof::Claim::answer && std::ranges::any_of(theory.domain().constraints, states_it);
+    require(is_given || theory.find_axiom(line.formula), "the theory does not state this");
+}
+
+void check_line(const Line& line, Scope& scope) {
+    scope.begin_line(line);
+    if (line.rule == Rule::axiom) {
+        check_axiom(line, scope);
+    } else if (line.rule < Rule::evaluate) {
+        check_logical_rule(line, scope);
+    } else if (line.rule < Rule::ordering) {
+        check_theory_rule(line, scope);
+    } else {
+        check_story_rule(line, scope);
+    }
+    scope.end_line(line);
+}
+
+}  // namespace
+
+Theorem check(Query& query, Proof proof) {
+    Scope scope(query, proof);
+    for (const Line& line : proof.lines) {
+        try {
+            check_line(line, scope);
+        } catch (const Rejected& fault) {
+            throw Rejected(
+                fmt::format("line {} ({}): {}", index(scope.current()) + 1, rule_name(line.rule), fault.what()));
+        }
+    }
+    require(!proof.lines.empty() && proof.lines.back().rule == Rule::conclude,
+            "the last line does not conclude the goal");
+    Assumptions& assumptions = scope.assumptions;
+    assumptions.occurrences = scope.story.steps();
+    assumptions.orderings = scope.orderings.finish(assumptions);
+    const Timeline& timeline = scope.story.timeline();
+    if (query.theory.timed() && proof.claim == Proof::Claim::plan)
+        assumptions.end = timeline[timeline.size() - 1].clock;
+    return {query.arena, std::move(proof), std::move(assumptions)};
+}
+
+}  // namespace hence
