@@ -67,4 +67,8 @@ std::string describe(const FactInfo& fact) {
     return fact.value ? print(fact.fluent) + " = " + print(fact.value) : print_formula(fact.fluent);
 }
 
+std::string unreachable(const std::string& goal) {
+    return "no sequence of actions can reach " + (goal.empty() ? "the goal" : "the goal " + goal);
+}
+
 }  // namespace hence::guide

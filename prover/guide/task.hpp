@@ -66,6 +66,8 @@ struct Update {
 struct Change {
     Slice<Fact> adds, deletes;
     Slice<Update> updates;
+
+    bool empty() const { return adds.empty() && deletes.empty() && updates.empty(); }
 };
 
 struct ConditionalChange {
@@ -84,6 +86,12 @@ struct Operator {
     Slice<Term> arguments;
     Term agent;  // null for the planning agent
 };
+
+template <class Visit>
+void for_each_change(const Operator& event, const Visit& visit) {
+    visit(event.change);
+    for (const ConditionalChange& conditional : event.conditional) visit(conditional.change);
+}
 
 // A derived fact holds exactly where the least fixed point of its rules says so. No operator changes it, it is in no
 // group, and a rule forbids only derived facts of lower strata. All the rules of one head have one stratum.
@@ -196,5 +204,7 @@ AdvisedStep step_of(const Operator& taken, Terms& terms);
 
 // The fact as text for a message, or nothing for a grounder's own.
 std::string describe(const FactInfo& fact);
+// The reason to give when no sequence of actions can make this part of the goal true.
+std::string unreachable(const std::string& goal);
 
 }  // namespace hence::guide

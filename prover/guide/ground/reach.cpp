@@ -1,0 +1,100 @@
+// Semi-naive evaluation: rows become visible one at a time, and each is joined with those that are visible already, so
+// that a join finds each of its solutions once.
+#include "prover/guide/ground/lifted.hpp"
+
+namespace hence::guide {
+namespace {
+
+class Reacher {
+public:
+    Reacher(Lifted& lifted, Task& task, Query& query) : lifted_(lifted), task_(task), query_(query) {}
+
+    void run() {
+        for (Relation& relation : lifted_.relations) {
+            if (!relation.changes()) relation.visible = relation.size();
+            if (relation.visible < relation.size()) grown_.push_back(&relation);
+        }
+        for (const Literal& unknown : lifted_.unknown) add(unknown);
+        for (const LiftedNarration& narration : lifted_.narrative) {
+            for (const Literal& literal : narration.change.literals) add(literal);
+        }
+        for (auto* schemas : {&lifted_.actions, &lifted_.definitions}) {
+            for (Schema& schema : *schemas) {
+                watch(schema.reach, &schema);
+                for (Inference& inference : schema.reach_conditional) watch(inference, nullptr);
+            }
+        }
+        for (std::size_t next = 0; next < grown_.size(); ++next) reveal(*grown_[next]);
+    }
+
+private:
+    struct Trigger {
+        Join* join;
+        std::size_t literal;
+        const Inference* inference;
+        Schema* schema;  // whose instances the solutions are, if any
+    };
+
+    void watch(Inference& inference, Schema* schema) {
+        for (Join& join : inference.body.joins) {
+            const Clause& clause = join.clause();
+            bool waits = false;
+            for (std::size_t i = 0; i < clause.size(); ++i) {
+                if (!clause[i].changes()) continue;
+                triggers_[clause[i].relation->name()].push_back({&join, i, &inference, schema});
+                waits = true;
+            }
+            if (!waits) fire({&join, clause.size(), &inference, schema});
+        }
+    }
+
+    void reveal(Relation& relation) {
+        const auto& triggers = triggers_[relation.name()];
+        while (relation.visible < relation.size()) {
+            ++relation.visible;
+            for (const Trigger& trigger : triggers) {
+                if (trigger.join->clause()[trigger.literal].relation == &relation) fire(trigger);
+            }
+        }
+    }
+
+    void fire(const Trigger& trigger) {
+        trigger.join->run_from(trigger.literal, lifted_.frame, query_.budget, [this, &trigger] {
+            if (trigger.schema != nullptr) record(*trigger.schema);
+            for (const Literal& head : trigger.inference->heads) add(head);
+        });
+    }
+
+    void record(Schema& schema) {
+        const TermList arguments = lifted_.frame.read(schema.reach.body.variables);
+        if (schema.reach.body.may_repeat() &&
+            !recorded_.emplace(query_.terms.apply(schema.name, span_of(arguments)), &schema).second) {
+            return;
+        }
+        query_.budget.allocate(static_cast<std::ptrdiff_t>(sizeof(Term) * (arguments.size() + 2)));
+        schema.instances.push_back(task_.keep(arguments));
+    }
+
+    void add(const Literal& head) {
+        Relation& relation = *head.relation;
+        if (relation.find(head.slots, lifted_.frame) != Relation::absent) return;
+        if (relation.visible == relation.size()) grown_.push_back(&relation);
+        query_.budget.allocate(bytes_per_atom);
+        relation.append(head.slots, lifted_.frame, query_.terms);
+    }
+
+    static constexpr std::ptrdiff_t bytes_per_atom = 160;
+
+    Lifted& lifted_;
+    Task& task_;
+    Query& query_;
+    Map<Term, std::vector<Trigger>> triggers_;  // by the name of the relation
+    std::vector<Relation*> grown_;
+    Set<std::pair<Term, const Schema*>> recorded_;  // only ever asked, so its order does not matter
+};
+
+}  // namespace
+
+void reach(Lifted& lifted, Task& task, Query& query) { Reacher(lifted, task, query).run(); }
+
+}  // namespace hence::guide
