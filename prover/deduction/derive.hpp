@@ -17,7 +17,8 @@ struct Derivation {
 };
 
 // Appends lines that end in the closed formula `goal`, or appends nothing. They cite no earlier line but the
-// hypotheses, and leave no subproof open. It stops after about `work` units of the query's budget.
+// hypotheses, and leave no subproof open. It stops after about `work` units of the query's budget. In the proof
+// of a plan it makes no use of a contradiction among the hypotheses.
 Derivation derive(Query& query, Proof& proof, std::span<const LineId> hypotheses, Term goal, std::uint64_t work);
 
 }  // namespace hence::deduction

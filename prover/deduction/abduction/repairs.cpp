@@ -1,0 +1,207 @@
+// Meeting needs from what the theory states. The repairs that involve steps are in steps.cpp.
+#include "prover/deduction/abduction/repairs.hpp"
+
+namespace hence::deduction {
+namespace {
+
+constexpr std::size_t deepest_rule = 12;
+// Chaining through rules with unknowns, and reading a fluent that is not yet named, are best left for last.
+constexpr std::size_t many = 16;
+
+// The formula that a rule's head must match.
+Term as_formula(Terms& terms, Conditions& conditions, const Need& need) {
+    if (need.kind != Need::Kind::value) return need.subject;
+    const Term start = terms.make(Op::start, {conditions.interval_of(need.at)});
+    const Term time = need.at == Node::now ? terms.now() : need.at == Node::end ? terms.end() : start;
+    return terms.equal(terms.value(time, need.subject), need.value);
+}
+
+}  // namespace
+
+Repairs::Repairs(Query& query, Conditions& conditions, Then then)
+    : query_(query),
+      terms_(query.terms),
+      domain_(query.theory.domain()),
+      conditions_(conditions),
+      unifier_(conditions.unifier()),
+      then_(std::move(then)),
+      committed_(query.terms.find_name("committed")) {}
+
+bool Repairs::is_derived(const Need& need) const {
+    const Term fluent = unifier_.root(need.subject);
+    return need.kind == Need::Kind::value && fluent.is(Op::symbol) && domain_.derived.contains(fluent.head());
+}
+
+std::optional<std::size_t> Repairs::ways(const PartialPlan& plan, const Need& need) {
+    const Term subject = unifier_.root(need.subject);
+    if (need.kind == Need::Kind::choice) return subject.size();
+    if (need.kind >= Need::Kind::test || (need.kind == Need::Kind::identified && is_unknown(subject))) return {};
+    const bool vague = need.kind == Need::Kind::value && first_unknown(unifier_.resolve(subject));
+    if (is_derived(need)) return vague ? many : 2;
+
+    std::size_t count = ways_at_hand(plan, need);
+    const bool free = forced_steps_are_free && count == 0;
+    for (const Action& schema : domain_.actions) {
+        for (const Law& law : schema.laws) {
+            query_.budget.spend(law.effects.size());
+            const auto serving = std::ranges::count_if(law.effects, [&](const Effect& e) { return serves(e, need); });
+            if (serving == 0) continue;
+            const auto can_apply = [&](const Step& step) {
+                return step.schema == &schema && is_open(plan, step.node, law);
+            };
+            count += serving * (std::ranges::count_if(plan.steps, can_apply) + (may_add_step(plan, free) ? 1 : 0));
+        }
+    }
+    return vague && count > 0 ? count + many : count;
+}
+
+// The ways that take no further law.
+std::size_t Repairs::ways_at_hand(const PartialPlan& plan, const Need& need) const {
+    const Term subject = unifier_.resolve(need.subject);
+    std::size_t count = 0;
+    if (need.kind == Need::Kind::value) {
+        const Term stated = query_.theory.initial_value(subject);
+        count = first_unknown(subject) || !subject.is_identifier() ||
+                conditions_.compatible(stated ? stated : terms_.value(terms_.now(), subject), need.value);
+    } else if (subject.is(Op::knows)) {
+        count = 1 + query_.theory.ground().size();
+    } else if (need.kind == Need::Kind::atom) {
+        const std::span<const Term> facts = query_.theory.facts_of(subject.head());
+        query_.budget.spend(facts.size());
+        count = std::ranges::count_if(facts, [&](Term fact) { return conditions_.compatible(fact, subject); });
+        const auto concludes = [&](const HornRule& rule) { return rule.head.head() == subject.head(); };
+        if (std::ranges::any_of(domain_.rules, concludes)) count += many;
+    }
+    for (const auto& [step, applied] : plan.applied) {
+        if (!plan.precedence.may_precede(step, need.at)) continue;
+        query_.budget.spend(applied->effects.size());
+        count += std::ranges::count_if(applied->effects, [&](const Effect& effect) { return serves(effect, need); });
+    }
+    return count;
+}
+
+bool Repairs::meet(const PartialPlan& plan, const Need& need) {
+    if (need.kind == Need::Kind::choice) {
+        return std::ranges::any_of(need.subject.args(), [&](Term option) {
+            // Where values are open, a disjunction may hold though no one of its parts can be proved.
+            if (option.has(Op::value) && need.subject.size() > 1) conditions_.note_gap();
+            return attempt(plan, [&](PartialPlan& next) { return conditions_.require(next, option, true, need); });
+        });
+    }
+    if (need.kind == Need::Kind::identified) return meet_by_effect(plan, need);
+    if (is_derived(need)) return meet_by_rule(plan, need) || meet_initially(plan, need);
+    if (need.kind == Need::Kind::value) return meet_initially(plan, need) || meet_by_effect(plan, need);
+    return meet_from_theory(plan, need) || meet_by_rule(plan, need) || meet_by_effect(plan, need);
+}
+
+bool Repairs::meet_from_theory(const PartialPlan& plan, const Need& need) {
+    const Term atom = need.subject;
+    if (!atom.is(Op::knows)) {
+        return std::ranges::any_of(query_.theory.facts_of(atom.head()), [&](Term fact) {
+            return conditions_.compatible(fact, atom) &&
+                   attempt(plan, [&](PartialPlan& next) { return conditions_.equate(next, fact, atom); });
+        });
+    }
+    conditions_.note_gap();  // what others know is matched here, and not inferred
+    const auto by_planner = [&](PartialPlan& next) {
+        return unifier_.unify(atom[0], query_.theory.planner) && conditions_.require(next, atom, true, need);
+    };
+    const auto by_any_identifier = [&](PartialPlan& next) {
+        return atom[2].is(Op::standard_id) && conditions_.require(next, atom[2], true, need);
+    };
+    return attempt(plan, by_planner) || attempt(plan, by_any_identifier) ||
+           std::ranges::any_of(query_.theory.ground(), [&](const Axiom& axiom) {
+               return axiom.formula.is(Op::knows) && attempt(plan, [&](PartialPlan& next) {
+                          return use_knowledge(next, Node::now, axiom.formula, need);
+                      });
+           });
+}
+
+bool Repairs::meet_initially(const PartialPlan& plan, const Need& need) {
+    // An open value of a derived fluent does not persist.
+    if (is_derived(need) && need.at != Node::now) return false;
+    const Term fluent = conditions_.current(need.subject);
+    const auto from = [&](Term stated_fluent, Term value, bool by_default) {
+        return attempt(plan, [&](PartialPlan& next) {
+            if (need.at != Node::now) next.links.push_back({fluent, value, Node::now, need.at});
+            if (by_default) next.needs.push_back({Need::Kind::unstated, Node::now, fluent, value});
+            return conditions_.equate(next, fluent, stated_fluent) && conditions_.equate(next, need.value, value);
+        });
+    };
+    const Term open = terms_.value(terms_.now(), fluent);
+    if (!first_unknown(fluent)) {
+        const Term stated = query_.theory.initial_value(fluent);
+        return from(fluent, stated ? stated : open, false);
+    }
+    query_.budget.spend(query_.theory.initial_values().size());
+    for (const InitialValue& initial : query_.theory.initial_values()) {
+        const bool fits =
+            conditions_.compatible(initial.fluent, fluent) && conditions_.compatible(initial.value, need.value);
+        if (fits && from(initial.fluent, initial.value, false)) return true;
+    }
+    const bool closed = fluent.is(Op::symbol) && domain_.closed_fluents.contains(fluent.head());
+    return (closed && from(fluent, terms_.boolean(false), true)) || from(fluent, open, true);
+}
+
+bool Repairs::meet_by_rule(const PartialPlan& plan, const Need& need) {
+    const Term goal = unifier_.resolve(as_formula(terms_, conditions_, need));
+    const TermList lineage = need.lineage ? conjuncts(unifier_.resolve(need.lineage)) : TermList();
+    // A circle proves nothing, which for a definition means that the fluent is false.
+    if (among(lineage, goal)) {
+        return goal.is(Op::equal) && goal[1].is(Op::falsity) &&
+               attempt(plan, [](PartialPlan& /*next*/) { return true; });
+    }
+    if (lineage.size() >= deepest_rule) {
+        conditions_.note_gap();
+        return false;
+    }
+    Need context = need;
+    context.lineage = need.lineage ? terms_.make(Op::conjunction, {goal, need.lineage}) : goal;
+    for (const HornRule& rule : domain_.rules) {
+        const bool about_value = goal.is(Op::equal) && rule.head.is(Op::equal) && rule.head[0].is(Op::value);
+        if (!conditions_.compatible(about_value ? rule.head[0][1] : rule.head, about_value ? goal[0][1] : goal))
+            continue;
+        const bool over = attempt(plan, [&](PartialPlan& next) {
+            Bindings renaming;
+            unifier_.rename(span_of(free_variables(terms_.implies(rule.body, rule.head))), renaming);
+            const Term head = substitute(terms_, rule.head, renaming);
+            const bool matched =
+                about_value
+                    ? unifier_.unify(head[0][0], goal[0][0]) && conditions_.equate(next, head[0][1], goal[0][1]) &&
+                          conditions_.equate(next, conditions_.flatten(next, head[1], context), goal[1])
+                    : conditions_.equate(next, head, goal);
+            return matched && conditions_.require(next, substitute(terms_, rule.body, renaming), true, context);
+        });
+        if (over) return true;
+    }
+    context.subject = goal;
+    return need.kind == Need::Kind::value && meet_by_definition(plan, need, context);
+}
+
+// `context.subject` is the need as a formula.
+bool Repairs::meet_by_definition(const PartialPlan& plan, const Need& need, const Need& context) {
+    const Term fluent = unifier_.root(need.subject);
+    const auto with_truth = [&](bool truth) {
+        return attempt(plan, [&](PartialPlan& next) {
+            TermList cases;
+            for (const Definition& definition : domain_.definitions) {
+                if (definition.fluent.head() != fluent.head()) continue;
+                Bindings renaming;
+                renaming.bind(definition.time, context.subject[0][0]);
+                Term body = definition.body;
+                if (!match(definition.fluent, fluent, renaming)) {
+                    const TermList variables = free_variables(definition.fluent);
+                    renaming.truncate(1);
+                    body = terms_.make(Op::conjunction, {terms_.equal(definition.fluent, fluent), body});
+                    body = terms_.quantified(Op::exists, span_of(variables), body);
+                }
+                cases.push_back(substitute(terms_, body, renaming));
+            }
+            return !cases.empty() && conditions_.equate(next, need.value, terms_.boolean(truth)) &&
+                   conditions_.require(next, terms_.disjunction(span_of(cases)), truth, context);
+        });
+    };
+    return with_truth(true) || with_truth(false);
+}
+
+}  // namespace hence::deduction

@@ -1,0 +1,37 @@
+// Looks for a contradiction among closed formulas. It finds a propositional model, and adds the instances, witnesses
+// and facts of equality and arithmetic that the model goes against, until there is no model or nothing to add.
+#pragma once
+
+#include "prover/deduction/refutation/matcher.hpp"
+#include "prover/deduction/scribe.hpp"
+
+namespace hence::deduction {
+
+class Refuter {
+public:
+    enum class Result : std::uint8_t { refuted, saturated, unfinished };
+
+    Refuter(Query& query, Scribe& scribe, std::span<const LineId> lines);
+
+    Result run(const Allowance& allowance);
+
+    // After a refutation: writes it out, and gives the line that says `false`.
+    LineId write();
+
+private:
+    bool add_witnesses(const Model& model);
+    bool add_rewrites(const Model& model);
+    bool add_arithmetic(const Model& model);
+    bool add_knowledge(const Model& model);
+    bool add_instances(Model& model, const Allowance& allowance);
+    bool add_instance(Literal universal, std::span<const Term> values, Generation generation);
+
+    Query& query_;
+    Scribe& scribe_;
+    Encoding encoding_;
+    Set<Literal> witnessed_;
+    Generation limit_ = 0;
+    bool exact_ = true;  // whether the last model is known to satisfy all that it relies on
+};
+
+}  // namespace hence::deduction
