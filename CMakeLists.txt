@@ -29,6 +29,7 @@ include(cmake/targets.cmake)
 add_subdirectory(logic)
 add_subdirectory(prover)
 add_subdirectory(extract)
+add_subdirectory(cli)
 
 if(HENCE_TESTS)
     enable_testing()

@@ -19,7 +19,11 @@ public:
     const std::vector<Persistence>& persistence() const { return assumed_.persistence; }
     const std::vector<Term>& distinctness() const { return assumed_.distinctness; }
     const Rational& cost() const { return assumed_.cost; }
-    // The clock when the goal holds, in a timed plan.
+    Term planner() const { return assumed_.planner; }
+    // Every time point, in the order of `steps`.
+    const std::vector<Term>& points() const { return assumed_.points; }
+    // The clock at t-now and when the goal holds, in a timed plan.
+    const std::optional<Rational>& begin() const { return assumed_.begin; }
     const std::optional<Rational>& end() const { return assumed_.end; }
 
     // The number of the step that a time point belongs to. It is 0 for t-now and for narrated events, and one more

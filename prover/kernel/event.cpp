@@ -86,8 +86,8 @@ void EventReader::require_conditions(Term occurs, Phase phase) {
     fail(nearest->condition, nearest_bindings, nearest->axiom.where);
 }
 
-// Names the first part of the condition that stands in the way.
 void EventReader::fail(Term condition, const Bindings& bindings, Position where) {
+    while (condition.is(Op::exists)) condition = condition.body();
     TermList tried;
     for (const Term part : conjuncts(substitute(terms_, condition, bindings))) {
         tried.push_back(part);

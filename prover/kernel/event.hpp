@@ -52,6 +52,9 @@ public:
     void require_consistent(const Event& event);
     bool leaves_alone(const Event& event, const Write& write, Term fluent);
 
+    // Names the first part of the condition that stands in the way.
+    [[noreturn]] void fail(Term condition, const Bindings& bindings, Position where);
+
 private:
     // `needs` is what must be so for a pattern to match: true, unless the occurrence holds unknown values.
     struct Match {
@@ -63,7 +66,6 @@ private:
     bool may_clash(const Event& event, const Write& a, const Write& b);
     bool is_refuted(std::initializer_list<Term> parts);
     bool assumed_apart(Term a, Term b);
-    [[noreturn]] void fail(Term condition, const Bindings& bindings, Position where);
 
     Query& query_;
     Terms& terms_;

@@ -49,8 +49,16 @@ Theorem check(Query& query, Proof proof) {
     assumptions.occurrences = scope.story.steps();
     assumptions.orderings = scope.orderings.finish(assumptions);
     const Timeline& timeline = scope.story.timeline();
-    if (query.theory.timed() && proof.claim == Proof::Claim::plan)
+    assumptions.planner = query.theory.planner;
+    for (std::uint32_t event = 0; event < timeline.size(); ++event) {
+        for (const Term point : {timeline[event].before, timeline[event].after}) {
+            if (point) assumptions.points.push_back(point);
+        }
+    }
+    if (query.theory.timed() && proof.claim == Proof::Claim::plan) {
+        assumptions.begin = query.theory.now;
         assumptions.end = timeline[timeline.size() - 1].clock;
+    }
     return {query.arena, std::move(proof), std::move(assumptions)};
 }
 

@@ -45,7 +45,9 @@ struct Assumptions {
     std::vector<Persistence> persistence;
     std::vector<Term> distinctness;  // each is (not (= $x t))
     Rational cost;
-    std::optional<Rational> end;  // the clock at t-end, in a timed plan
+    Term planner;
+    std::vector<Term> points;            // every time point, in the story's order
+    std::optional<Rational> begin, end;  // the clock at t-now and at t-end, in a timed plan
 };
 
 class Theorem {

@@ -1,0 +1,121 @@
+// plan, prove and validate: the commands that end in a plan.
+#include "extract/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/files.hpp"
+#include "cli/session.hpp"
+#include "extract/fitch.hpp"
+#include "extract/json.hpp"
+#include "extract/text.hpp"
+#include "prover/plan_file.hpp"
+#include "prover/proof_file.hpp"
+#include "prover/prover.hpp"
+
+namespace hence::cli {
+namespace {
+
+// In the order of Search and of Heuristic.
+const std::vector<std::string> search_names{"auto", "deduction", "bfs", "dfs", "astar", "greedy"};
+const std::vector<std::string> heuristic_names{"auto", "blind", "goal-count", "max", "add", "ff", "lmcut"};
+
+template <class Choice>
+Choice chosen(const std::vector<std::string>& names, const std::string& name) {
+    return static_cast<Choice>(std::ranges::find(names, name) - names.begin());
+}
+
+struct PlanArguments : SessionArguments {
+    std::string format = "text", search = "auto", heuristic = "auto", plan;
+    std::optional<std::string> plan_file, proof_file;
+    bool optimal = false;
+    bool shows_proof = false;
+
+    std::vector<Parameter> with_output(std::vector<Parameter> own) {
+        own.push_back({"--format", &format, "How to print the plan", {"text", "json", "timeline"}});
+        own.push_back({"--plan-file", &plan_file, "Also write the plan here, in the IPC format"});
+        own.push_back({"--proof-file", &proof_file, "Also write the proof here, for `check`"});
+        return parameters(own);
+    }
+
+    void clear_outputs() const {
+        for (const std::optional<std::string>& path : {plan_file, proof_file}) {
+            if (!path) continue;
+            require_not_input(*path);
+            std::error_code ignored;
+            if (!std::filesystem::equivalent(*path, plan, ignored)) remove_file(*path);
+        }
+    }
+};
+
+std::string render(const Plan& plan, const PlanArguments& arguments, Language language) {
+    if (arguments.format == "json") return render_json(plan);
+    if (arguments.format == "timeline") return render_timeline(plan);
+    return language == Language::pddl ? render_ipc(plan) : render_steps(plan);
+}
+
+Exit report_failure(const Outcome& outcome, const PlanArguments& arguments) {
+    const bool is_certain = outcome.status == Outcome::Status::no_plan;
+    if (arguments.format == "json") {
+        print_out(render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason));
+    } else {
+        print_out(fmt::format("{}: {}\n",
+                              !is_certain              ? "gave up"
+                              : arguments.plan.empty() ? "no plan"
+                                                       : "invalid",
+                              outcome.reason));
+    }
+    return is_certain ? Exit::refuted : Exit::gave_up;
+}
+
+Exit report(const Outcome& outcome, const PlanArguments& arguments, Session& session) {
+    session.clear_progress();
+    if (!outcome.theorem) return report_failure(outcome, arguments);
+    const Plan plan(*outcome.theorem);
+    if (arguments.proof_file) write_file(*arguments.proof_file, write_proof(outcome.theorem->proof()));
+    if (arguments.plan_file) write_file(*arguments.plan_file, render_ipc(plan));
+    if (arguments.shows_proof && arguments.format != "json")
+        print_out(render_fitch(*outcome.theorem, session.loaded.theory) + "\n");
+    print_out(render(plan, arguments, session.loaded.language));
+    return Exit::proved;
+}
+
+Command search_command(std::string name, std::string help, bool shows_proof) {
+    const auto arguments = std::make_shared<PlanArguments>();
+    arguments->shows_proof = shows_proof;
+    std::vector<Parameter> parameters = arguments->with_output({
+        {"--optimal", &arguments->optimal, "Only a plan of least cost will do"},
+        {"--search", &arguments->search, "How to search", search_names},
+        {"--heuristic", &arguments->heuristic, "What astar and greedy steer by", heuristic_names},
+    });
+    return {std::move(name), std::move(help), std::move(parameters), [arguments] {
+                arguments->clear_outputs();
+                Session session(*arguments);
+                const Options options{chosen<Search>(search_names, arguments->search), arguments->optimal,
+                                      chosen<Heuristic>(heuristic_names, arguments->heuristic)};
+                return report(plan(session.query, options, session.statistics), *arguments, session);
+            }};
+}
+
+}  // namespace
+
+Command plan_command() { return search_command("plan", "Prove the goal and print the plan", false); }
+
+Command prove_command() { return search_command("prove", "The same, printing the proof and then the plan", true); }
+
+Command validate_command() {
+    const auto arguments = std::make_shared<PlanArguments>();
+    return {"validate", "Prove a plan that was made elsewhere, or say which step fails and why",
+            arguments->with_output({{"--plan", &arguments->plan, "The plan, in the IPC format", {}, true}}),
+            [arguments] {
+                arguments->clear_outputs();
+                Session session(*arguments);
+                Text text = read_file(arguments->plan);
+                const Source source(std::move(text.name), std::move(text.contents));
+                const Advice advice = read_plan(source, session.loaded.theory, session.query.terms);
+                return report(validate(session.query, advice, session.statistics), *arguments, session);
+            }};
+}
+
+}  // namespace hence::cli

@@ -1,0 +1,74 @@
+#include "extract/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "logic/print.hpp"
+
+namespace hence {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_number(const Rational& number) {
+    const std::optional<std::int64_t> whole = number.to_integer();
+    return whole ? Json(*whole) : Json(number.to_double());
+}
+
+Json to_strings(const std::vector<Term>& terms) {
+    Json list = Json::array();
+    for (const Term term : terms) list.push_back(print(term));
+    return list;
+}
+
+Json step_json(const Occurrence& step, std::size_t number) {
+    Json json{{"id", number},
+              {"agent", print(step.agent)},
+              {"action", print(step.action)},
+              {"learns", to_strings(step.learns)}};
+    if (step.start) json["start"] = to_number(*step.start);
+    if (step.start) json["duration"] = to_number(step.duration.value_or(0));
+    return json;
+}
+
+// One line for each item of a list, which keeps a long plan readable.
+std::string lay_out(const Json& object) {
+    std::string text;
+    for (const auto& [key, value] : object.items()) {
+        text.append(text.empty() ? "{\n  \"" : ",\n  \"").append(key).append("\": ");
+        if (!value.is_array() || value.empty() || !value[0].is_object()) {
+            text += value.dump(-1, ' ', false, Json::error_handler_t::replace);
+            continue;
+        }
+        for (const Json& item : value) text.append(&item == &value[0] ? "[\n    " : ",\n    ").append(item.dump());
+        text += "\n  ]";
+    }
+    return text + "\n}\n";
+}
+
+}  // namespace
+
+std::string render_json(const Plan& plan) {
+    Json steps = Json::array(), orderings = Json::array(), persistence = Json::array();
+    for (const Occurrence& step : plan.steps()) steps.push_back(step_json(step, steps.size() + 1));
+    for (const Ordering ordering : plan.orderings())
+        orderings.push_back({index(ordering.before) + 1, index(ordering.after) + 1});
+    for (const Persistence& held : plan.persistence()) {
+        Json& entry = persistence.emplace_back();
+        entry["fluent"] = print(held.fluent);
+        entry["from"] = plan.step_at(held.from);
+        entry["to"] = plan.step_at(held.to);
+    }
+    Json json{{"version", json_format_version}, {"status", "proved"}, {"cost", to_number(plan.cost())}};
+    if (plan.end()) json["makespan"] = to_number(*plan.end() - *plan.begin());
+    json["steps"] = std::move(steps);
+    json["orderings"] = std::move(orderings);
+    json["persistence"] = std::move(persistence);
+    json["assumes"] = to_strings(plan.distinctness());
+    return lay_out(json);
+}
+
+std::string render_json_failure(std::string_view status, std::string_view reason) {
+    return lay_out({{"version", json_format_version}, {"status", status}, {"reason", reason}});
+}
+
+}  // namespace hence

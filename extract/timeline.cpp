@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "extract/text.hpp"
+#include "logic/print.hpp"
+
+namespace hence {
+namespace {
+
+// An occurrence or a persistence interval, between two rows of time points.
+struct Bar {
+    std::size_t first, last;
+    std::string label;
+    std::size_t column = 0;
+};
+
+// Gives each bar the leftmost column that is free, and returns how many there are.
+std::size_t assign_columns(std::vector<Bar>& bars) {
+    std::vector<std::size_t> taken_until;
+    for (Bar& bar : bars) {
+        const auto free = std::ranges::find_if(taken_until, [&](std::size_t last) { return last < bar.first; });
+        bar.column = free - taken_until.begin();
+        taken_until.resize(std::max(taken_until.size(), bar.column + 1));
+        taken_until[bar.column] = bar.last;
+    }
+    return taken_until.size();
+}
+
+std::vector<Bar> bars_of(const Plan& plan, const Map<Term, std::size_t>& rows) {
+    std::vector<Bar> bars;
+    std::vector<std::size_t> finishes(plan.steps().size());
+    for (const Term point : plan.points()) {
+        if (point.is(Op::finish) && plan.step_at(point) > 0) finishes[plan.step_at(point) - 1] = rows.at(point);
+    }
+    for (const Term point : plan.points()) {
+        if (!point.is(Op::start) || plan.step_at(point) == 0) continue;
+        const Occurrence& step = plan.steps()[plan.step_at(point) - 1];
+        bars.push_back({rows.at(point), finishes[plan.step_at(point) - 1],
+                        fmt::format("(occurs {} {} {})", print(step.agent), print(step.interval), print(step.action))});
+    }
+    for (const Persistence& held : plan.persistence()) {
+        bars.push_back({rows.at(held.from), rows.at(held.to), fmt::format("(not (occlude {}))", print(held.fluent))});
+    }
+    std::ranges::stable_sort(bars, {}, &Bar::first);
+    return bars;
+}
+
+}  // namespace
+
+std::string render_timeline(const Plan& plan) {
+    Map<Term, std::size_t> rows;
+    for (const Term point : plan.points()) rows.emplace(point, rows.size());
+    std::vector<Bar> bars = bars_of(plan, rows);
+    const std::size_t width = 2 * assign_columns(bars) + 2;
+
+    std::string text, lanes(width, ' ');
+    std::vector<std::vector<std::size_t>> ending(rows.size());
+    auto next = bars.begin();
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const auto first = next;
+        for (; next != bars.end() && next->first == row; ++next) {
+            lanes[2 * next->column] = 'o';
+            ending[next->last].push_back(next->column);
+        }
+        for (const std::size_t column : ending[row]) lanes[2 * column] = 'o';
+        if (lanes.find('o') != std::string::npos) text += fmt::format("{} {}\n", lanes, print(plan.points()[row]));
+        std::ranges::replace(lanes, 'o', '|');
+        for (const std::size_t column : ending[row]) lanes[2 * column] = ' ';
+        for (auto bar = first; bar != next; ++bar) {
+            std::string pointed = lanes + " ";
+            std::replace(pointed.begin() + static_cast<std::ptrdiff_t>(2 * bar->column + 1), pointed.end(), ' ', '-');
+            pointed[2 * bar->column + 1] = '<';
+            text += pointed + bar->label + "\n";
+        }
+    }
+    return text;
+}
+
+}  // namespace hence

@@ -1,0 +1,203 @@
+#include "prover/narration/background.hpp"
+
+#include <utility>
+
+#include "logic/state_rules.hpp"
+#include "prover/deduction/derive.hpp"
+#include "prover/kernel/evidence.hpp"
+#include "prover/narration/reasoner.hpp"
+
+namespace hence::narration {
+namespace {
+
+// Visits the unknown values and the atoms in a simplified formula, once for each appearance.
+template <class Visit>
+void for_each_unknown(Term formula, const Visit& visit) {
+    for_each_part(formula, Op::value, visit);
+    for_each_part(formula, Op::fresh, visit);
+    for_each_atom(formula, [&](Term atom, bool, bool) {
+        if (atom.is(Op::symbol) || atom.is(Op::knows)) visit(atom);
+    });
+}
+
+bool is_numeric(Term formula) {
+    bool found = false;
+    for (auto op = index(Op::add); op <= index(Op::at_least); ++op) {
+        found = found || (static_cast<Op>(op) != Op::equal && formula.has(static_cast<Op>(op)));
+    }
+    for_each_part(formula, Op::equal,
+                  [&](Term equation) { found = found || equation[0].is(Op::number) || equation[1].is(Op::number); });
+    return found;
+}
+
+}  // namespace
+
+Contradiction::Contradiction(const Writer& writer, const Theory& theory, LineId line)
+    : Rejected("what it reveals contradicts what is known") {
+    std::vector<bool> used(index(line) + 1);
+    used.back() = true;
+    for (std::size_t i = used.size(); i-- > 0;) {
+        const Line& cited = writer.proof.lines[i];
+        if (!used[i]) continue;
+        for (const LineId premise : cited.premises) used[index(premise)] = true;
+        if (cited.rule == Rule::axiom)
+            axioms.push_back({cited.formula, theory.find_axiom(cited.formula).value_or(Position())});
+    }
+    std::ranges::reverse(axioms);
+}
+
+void Background::learn(LineId line) {
+    // Simplifying one formula by the rest is unit propagation, and no more: Z3 and deduction wait for a question.
+    const bool was_learning = std::exchange(learning_, true);
+    undecided_.clear();
+    std::vector<LineId> stale{line};
+    while (!stale.empty()) {
+        const LineId next = stale.back();
+        stale.pop_back();
+        absorb(next, stale);
+    }
+    learning_ = was_learning;
+}
+
+void Background::absorb(LineId line, std::vector<LineId>& stale) {
+    Writer& writer = reasoner_.writer;
+    Writer::Draft draft(writer);
+    const Term simple = reasoner_.simplify(writer.formula(line));
+    if (simple.is(Op::truth)) return;
+    if (simple != writer.formula(line)) line = draft.write(simple, Rule::evaluate, line);
+    if (simple.is(Op::falsity)) throw Contradiction(writer, reasoner_.theory, line);
+    if (simple.is(Op::knows)) return reasoner_.knowledge.note(line);
+    if (simple.is(Op::conjunction)) {
+        for (const Term part : simple.args()) stale.push_back(writer.part_of(line, part));
+        return;
+    }
+    Evidence reading(reasoner_.evaluator, reasoner_.terms);
+    reading.add(simple);
+    bool rewrites = false;
+    for (const auto& [term, value] : reading.equalities()) {
+        reasoner_.remember(term, {value, line});
+        rewrites = rewrites || (term.op() < Op::equal && !term.is(Op::symbol));
+        if (term.is(Op::value) || term.is(Op::symbol)) subjects_.push_back(term.is(Op::value) ? term[1] : term);
+        if (term.is(Op::value)) reasoner_.inertia.note_anchor(term);
+        for_each_unknown(term, [&, &term = term](Term unknown) {
+            for (const std::size_t item : users_[unknown]) {
+                if (!items_[item] || !contains(writer.formula(*items_[item]), term)) continue;
+                stale.push_back(*std::exchange(items_[item], std::nullopt));
+            }
+        });
+    }
+    if (!rewrites || !simple.is(Op::equal) || !simple[1].is_identifier()) keep(line);
+}
+
+void Background::keep(LineId line) {
+    for_each_unknown(reasoner_.writer.formula(line), [&](Term unknown) {
+        std::vector<std::size_t>& users = users_[unknown];
+        if (users.empty() || users.back() != items_.size()) users.push_back(items_.size());
+    });
+    items_.emplace_back(line);
+}
+
+std::vector<LineId> Background::lines() const {
+    std::vector<LineId> live;
+    for (const std::optional<LineId>& item : items_) {
+        if (item) live.push_back(*item);
+    }
+    return live;
+}
+
+// The items that share unknowns with the formula, or with those that do.
+std::vector<std::size_t> Background::connected(Term formula) const {
+    std::vector<std::size_t> found;
+    Set<std::size_t> seen;
+    const auto reach = [&](Term unknown) {
+        const auto users = users_.find(unknown);
+        if (users == users_.end()) return;
+        for (const std::size_t item : users->second) {
+            if (items_[item] && seen.insert(item).second) found.push_back(item);
+        }
+    };
+    for_each_unknown(formula, reach);
+    for (std::size_t i = 0; i < found.size(); ++i) {  // NOLINT(modernize-loop-convert): `reach` appends
+        for_each_unknown(reasoner_.writer.formula(*items_[found[i]]), reach);
+    }
+    return found;
+}
+
+void Background::require_satisfiable() {
+    Writer& writer = reasoner_.writer;
+    Set<std::size_t> checked;
+    for (std::size_t item = 0; item < items_.size(); ++item) {
+        if (!items_[item] || checked.contains(item) || !is_numeric(writer.formula(*items_[item]))) continue;
+        Writer::Draft draft(writer);
+        TermList formulas;
+        for (const std::size_t other : connected(writer.formula(*items_[item]))) {
+            checked.insert(other);
+            writer.cite(*items_[other]);
+            formulas.push_back(writer.formula(*items_[other]));
+        }
+        const Term absurd = reasoner_.terms.boolean(false);
+        if (formulas.size() > 1 && reasoner_.query.arithmetic.entails(span_of(formulas), absurd)) {
+            throw Contradiction(writer, reasoner_.theory, draft.write(absurd, Rule::arithmetic));
+        }
+    }
+}
+
+Found Background::calculate(Term formula) {
+    if (learning_ || undecided_.contains(formula) || !is_numeric(formula)) return {};
+    Writer& writer = reasoner_.writer;
+    Writer::Draft draft(writer);
+    TermList premises;
+    for (const std::size_t item : connected(formula)) {
+        if (!is_numeric(writer.formula(*items_[item]))) continue;
+        writer.cite(*items_[item]);
+        premises.push_back(writer.formula(*items_[item]));
+    }
+    // With nothing known of its unknowns, and none to cancel out or be capped, it could go either way.
+    TermList seen;
+    bool may_be_valid = formula.has(Op::minimum) || formula.has(Op::maximum);
+    for_each_unknown(formula, [&](Term unknown) {
+        may_be_valid = may_be_valid || among(seen, unknown);
+        seen.push_back(unknown);
+    });
+    if (premises.empty() && !may_be_valid) return {};
+    for (const bool truth : {true, false}) {
+        const Term claim = truth ? formula : reasoner_.terms.negation(formula);
+        if (reasoner_.query.arithmetic.entails(span_of(premises), claim)) {
+            return reasoner_.remember(formula, {reasoner_.terms.boolean(truth), draft.write(claim, Rule::arithmetic)});
+        }
+    }
+    if (!reasoner_.thorough) undecided_.insert(formula);
+    return {};
+}
+
+Found Background::deduce(Term formula) {
+    constexpr std::uint64_t work = 100'000;
+    if (learning_ || !undecided_.insert(formula).second) return {};
+    Writer& writer = reasoner_.writer;
+    const Theory& theory = reasoner_.theory;
+    std::vector<LineId> hypotheses = lines();
+    Set<Term> names;
+    const auto note_name = [&](Term symbol) { names.insert(symbol.head()); };
+    for_each_part(formula, Op::symbol, note_name);
+    for (const Axiom& axiom : theory.domain().general) {
+        hypotheses.push_back(writer.axiom(axiom.formula));
+        for_each_part(axiom.formula, Op::symbol, note_name);
+    }
+    for (const Axiom& fact : theory.facts()) {
+        if (names.contains(fact.formula.head())) hypotheses.push_back(writer.axiom(fact.formula));
+    }
+    Terms& terms = reasoner_.terms;
+    for (const InitialValue& initial : theory.initial_values()) {
+        if (names.contains(initial.fluent.head()))
+            hypotheses.push_back(writer.axiom(terms.equal(terms.value(terms.now(), initial.fluent), initial.value)));
+    }
+    for (const bool truth : {true, false}) {
+        const Term claim = truth ? formula : terms.negation(formula);
+        if (const auto line = deduction::derive(reasoner_.query, writer.proof, hypotheses, claim, work).line) {
+            return reasoner_.remember(formula, {terms.boolean(truth), *line});
+        }
+    }
+    return {};
+}
+
+}  // namespace hence::narration

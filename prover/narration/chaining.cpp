@@ -1,0 +1,110 @@
+#include "prover/narration/chaining.hpp"
+
+#include <fmt/core.h>
+
+#include "prover/narration/reasoner.hpp"
+
+namespace hence::narration {
+namespace {
+
+constexpr std::size_t open_world = ~std::size_t{0};
+
+// The atom or the value that a rule's head settles.
+Term subject_of(Term head) {
+    if (head.is(Op::negation)) return head[0];
+    return head.is(Op::equal) && head[0].is(Op::value) ? head[0] : head;
+}
+
+Term name_of(Term subject) { return subject.is(Op::value) ? subject[1].head() : subject.head(); }
+
+}  // namespace
+
+Chaining::Chaining(Reasoner& reasoner) : reasoner_(reasoner) {
+    const Domain& domain = reasoner.theory.domain();
+    for (const HornRule& rule : domain.rules) rules_[name_of(subject_of(rule.head))].push_back(&rule);
+    for (const Definition& definition : domain.definitions)
+        definitions_[definition.fluent.head()].push_back(&definition);
+}
+
+Found Chaining::derive(Term goal) {
+    const auto definitions = goal.is(Op::value) ? definitions_.find(name_of(goal)) : definitions_.end();
+    const bool is_defined = definitions != definitions_.end();
+    if (!is_defined && !concludes(name_of(goal))) return {};
+    const std::size_t stratum = is_defined ? definitions->second[0]->stratum : open_world;
+    if (!tables_.empty() && tables_.back().stratum == stratum) return attempt(goal, is_defined);
+
+    tables_.push_back({stratum});
+    Found found;
+    do {
+        tables_.back() = {stratum};
+        found = attempt(goal, is_defined);
+    } while ((!found || found.line == provisional) && tables_.back().progressed);
+    if (found.line == provisional) found = refute(goal);
+    tables_.pop_back();
+    return found;
+}
+
+Found Chaining::attempt(Term goal, bool is_defined) {
+    Found found;
+    if (tables_.back().seen.insert(goal).second) {
+        if (++depth_ > max_depth) throw LimitReached(fmt::format("rules chain more than {} deep", max_depth));
+        tables_.back().goals.push_back(goal);
+        found = is_defined ? by_definitions(goal) : by_rules(goal);
+        --depth_;
+        tables_.back().progressed = tables_.back().progressed || found;
+    }
+    return found || !is_defined ? found : Found{reasoner_.terms.boolean(false), provisional};
+}
+
+Found Chaining::by_rules(Term goal) {
+    for (const HornRule* rule : rules_.at(name_of(goal))) {
+        const Term subject = subject_of(rule->head), axiom = rule->axiom.formula;
+        Bindings bindings;
+        if (!match(subject, goal, bindings)) continue;
+        if (!reasoner_.satisfy(axiom.is(Op::forall) ? axiom.bound() : std::span<const Term>(), rule->body, bindings))
+            continue;
+        const LineId line = reasoner_.apply(axiom, bindings);
+        const Term head = reasoner_.writer.formula(line);
+        if (!goal.is(Op::value))
+            return reasoner_.remember(goal, {reasoner_.terms.boolean(!head.is(Op::negation)), line});
+        if (!contains(head[1], goal)) return reasoner_.remember(goal, {head[1], line});
+    }
+    return {};
+}
+
+Found Chaining::by_definitions(Term goal) {
+    for (const Definition* definition : definitions_.at(name_of(goal))) {
+        Bindings bindings;
+        bindings.bind(definition->time, goal[0]);
+        if (!match(definition->fluent, goal[1], bindings)) continue;
+        Writer::Draft draft(reasoner_.writer);
+        const Term truth = reasoner_.simplify(definition->body, bindings);
+        if (truth.is(Op::truth))
+            return reasoner_.remember(goal, {truth, draft.write(reasoner_.terms.equal(goal, truth), Rule::unfold)});
+        tables_.back().undecided = tables_.back().undecided || !truth.is(Op::falsity);
+    }
+    return {};
+}
+
+// Nothing more can be derived, so all the goals that failed are false together.
+Found Chaining::refute(Term goal) {
+    if (tables_.back().undecided) return {};
+    Terms& terms = reasoner_.terms;
+    Writer& writer = reasoner_.writer;
+    const Term falsity = terms.boolean(false);
+    Writer::Draft draft(writer);
+    std::vector<Term> claims;
+    for (const Term failed : std::vector(tables_.back().goals)) {
+        claims.push_back(terms.equal(failed, falsity));
+        for (const Definition* definition : definitions_.at(name_of(failed))) {
+            Bindings bindings;
+            bindings.bind(definition->time, failed[0]);
+            if (match(definition->fluent, failed[1], bindings)) reasoner_.simplify(definition->body, bindings);
+        }
+    }
+    const LineId line = draft.write(terms.conjunction(claims), Rule::unfounded);
+    for (const Term claim : claims) reasoner_.remember(claim[0], {falsity, writer.part_of(line, claim)});
+    return reasoner_.answer(goal);
+}
+
+}  // namespace hence::narration

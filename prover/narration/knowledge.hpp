@@ -1,0 +1,34 @@
+// What agents know, and since when.
+#pragma once
+
+#include <vector>
+
+#include "prover/narration/writer.hpp"
+
+namespace hence::narration {
+
+class Reasoner;
+
+class Knowledge {
+public:
+    explicit Knowledge(Reasoner& reasoner) : reasoner_(reasoner) {}
+
+    // Takes in what the event that has just happened reveals, and the choices that it leaves open.
+    void note_event();
+    // Takes in a line that states (knows AGENT TIME FORMULA).
+    void note(LineId line);
+
+    Found recall(Term knows);
+
+    // The term with a run-time variable in place of each value that has been sensed.
+    Term named(Term term);
+
+private:
+    void sense(LineId equation);
+
+    Reasoner& reasoner_;
+    Map<std::pair<Term, Term>, LineId> earliest_;  // by agent and formula
+    Map<Term, SmallVector<Term, 1>> sensed_;       // for each fluent, (= (value TIME FLUENT) $x) in order of time
+};
+
+}  // namespace hence::narration

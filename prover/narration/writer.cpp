@@ -1,0 +1,78 @@
+#include "prover/narration/writer.hpp"
+
+namespace hence::narration {
+namespace {
+
+bool moves_the_story(Rule rule) { return (rule >= Rule::ordering && rule <= Rule::maintain) || rule == Rule::conclude; }
+
+}  // namespace
+
+Writer::Draft::~Draft() {
+    writer_.cited_.resize(citations_);
+    writer_.witnesses_.resize(witnesses_);
+}
+
+LineId Writer::Draft::write(Term formula, Rule rule, std::optional<LineId> last) {
+    Line line{formula, rule};
+    const auto first = writer_.cited_.begin() + static_cast<std::ptrdiff_t>(citations_);
+    std::sort(first, writer_.cited_.end());
+    for (auto cited = first; cited != writer_.cited_.end() && *cited != forgotten; ++cited) {
+        if (*cited != last && (line.premises.empty() || line.premises.back() != *cited))
+            line.premises.push_back(*cited);
+    }
+    if (last) line.premises.push_back(*last);
+    // A witness that nothing cited is about was tried in vain.
+    for (const Term witness : std::span(writer_.witnesses_).subspan(witnesses_)) {
+        const auto is_about_it = [&](LineId premise) { return contains(writer_.formula(premise), witness[0]); };
+        if (!among(line.terms, witness) && std::ranges::any_of(line.premises, is_about_it))
+            line.terms.push_back(witness);
+    }
+    const bool repeats =
+        rule == Rule::evaluate && line.premises.size() == 1 && writer_.formula(line.premises[0]) == formula;
+    return repeats ? line.premises[0] : writer_.proof.add(std::move(line));
+}
+
+LineId Writer::write(Term formula, Rule rule, std::initializer_list<LineId> premises, std::span<const Term> terms) {
+    return proof.add({formula, rule, premises, {terms.begin(), terms.end()}});
+}
+
+LineId Writer::once(Term formula, Rule rule, std::initializer_list<LineId> premises) {
+    const auto [entry, is_new] = written_.try_emplace(formula);
+    if (is_new) entry->second = write(formula, rule, premises);
+    return entry->second;
+}
+
+LineId Writer::part_of(LineId line, Term part) {
+    return formula(line) == part ? line : write(part, Rule::and_elim, {line});
+}
+
+void Writer::forget(std::size_t from, std::size_t to) {
+    for (; from < to; ++from) cited_[from] = forgotten;
+}
+
+Proof Writer::pruned() const {
+    std::vector<bool> needed(proof.lines.size());
+    Set<Term> names;
+    const auto note_name = [&](Term name) { names.insert(name); };
+    for (std::size_t i = proof.lines.size(); i-- > 0;) {
+        const Line& line = proof.lines[i];
+        const auto is_used = [&](Term name) { return names.contains(name); };
+        needed[i] = needed[i] || moves_the_story(line.rule) ||
+                    (line.rule == Rule::exists_elim && std::ranges::any_of(line.terms, is_used));
+        if (!needed[i]) continue;
+        for (const LineId premise : line.premises) needed[index(premise)] = true;
+        for_each_part(line.formula, Op::parameter, note_name);
+        for (const Term term : line.terms) for_each_part(term, Op::parameter, note_name);
+    }
+    Proof kept{proof.claim};
+    kept.lines.reserve(std::ranges::count(needed, true));
+    std::vector<LineId> renumbered(proof.lines.size());
+    for (std::size_t i = 0; i < proof.lines.size(); ++i) {
+        if (!needed[i]) continue;
+        renumbered[i] = kept.add(proof.lines[i]);
+        for (LineId& premise : kept.lines.back().premises) premise = renumbered[index(premise)];
+    }
+    return kept;
+}
+
+}  // namespace hence::narration

@@ -1,0 +1,89 @@
+#include "prover/prover.hpp"
+
+#include <fmt/core.h>
+
+#include <new>
+
+#include "logic/print.hpp"
+#include "prover/deduction/abduction.hpp"
+#include "prover/guide/guide.hpp"
+#include "prover/narration/narrator.hpp"
+
+namespace hence {
+namespace {
+
+Outcome proved(Query& query, Proof proof, Statistics& statistics) {
+    const PhaseTimer timer(statistics, "check");
+    return {Outcome::Status::proved, check(query, std::move(proof))};
+}
+
+Proof timed_narration(Query& query, const Advice& advice, Statistics& statistics) {
+    const PhaseTimer timer(statistics, "proof");
+    return narration::narrate(query, advice);
+}
+
+// Follows guidance to its outcome. Advice that cannot be proved settles nothing.
+Outcome follow(Query& query, const Guidance& guidance, Statistics& statistics) {
+    if (guidance.kind != Guidance::Kind::found) {
+        return {guidance.kind == Guidance::Kind::impossible ? Outcome::Status::no_plan : Outcome::Status::gave_up,
+                {},
+                guidance.reason};
+    }
+    Proof proof;
+    try {
+        proof = timed_narration(query, guidance.advice, statistics);
+    } catch (const Rejected& fault) {
+        return {
+            Outcome::Status::gave_up, {}, fmt::format("the plan that was found cannot be proved: {}", fault.what())};
+    }
+    return proved(query, std::move(proof), statistics);
+}
+
+Outcome search(Query& query, const Options& options, Statistics& statistics) {
+    if (options.search == Search::deduction)
+        return follow(query, deduction::abduce(query, options, statistics), statistics);
+    Outcome guided = follow(query, guide::advise(query, options, statistics), statistics);
+    if (guided.status != Outcome::Status::gave_up || options.search != Search::automatic) return guided;
+    Outcome deduced = follow(query, deduction::abduce(query, options, statistics), statistics);
+    if (deduced.status == Outcome::Status::gave_up)
+        deduced.reason = fmt::format("{}; {}", guided.reason, deduced.reason);
+    return deduced;
+}
+
+// What planning and validating have in common.
+template <class Attempt>
+Outcome within_limits(Query& query, const Attempt& attempt) {
+    const Theory& theory = query.theory;
+    if (!theory.goal()) throw InputError({}, "there is no goal; state one with (goal FORMULA)");
+    try {
+        narration::require_consistent_facts(query);
+        if (theory.domain().unsupported.empty()) return attempt();
+        const Axiom& axiom = theory.domain().unsupported.front();
+        return {Outcome::Status::gave_up,
+                {},
+                fmt::format("planning cannot account for the axiom at {}: {}", axiom.where.to_string(),
+                            print_formula(axiom.formula))};
+    } catch (const LimitReached& limit) {
+        return {Outcome::Status::gave_up, {}, limit.what()};
+    } catch (const std::bad_alloc&) {
+        return {Outcome::Status::gave_up, {}, "the memory limit was reached"};
+    }
+}
+
+}  // namespace
+
+Outcome plan(Query& query, const Options& options, Statistics& statistics) {
+    return within_limits(query, [&] { return search(query, options, statistics); });
+}
+
+Outcome validate(Query& query, const Advice& advice, Statistics& statistics) {
+    return within_limits(query, [&]() -> Outcome {
+        try {
+            return proved(query, timed_narration(query, advice, statistics), statistics);
+        } catch (const Rejected& fault) {
+            return {Outcome::Status::no_plan, {}, fault.what()};
+        }
+    });
+}
+
+}  // namespace hence
