@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "prover/kernel/theorem.hpp"
 #include "prover/narration/writer.hpp"
 
 namespace hence::narration {
