@@ -159,8 +159,14 @@ bool EventReader::leaves_alone(const Event& event, const Write& write, Term flue
     if (!may_equal(write.fluent, fluent)) return true;
     const Firing* firing = write.effect ? &event.firings[write.firing] : nullptr;
     const std::size_t mark = given_.mark();
-    if (is_refuted({terms_.equal(write.fluent, fluent), firing ? firing->condition : terms_.boolean(true)}))
-        return true;
+    const Term hits = terms_.equal(write.fluent, fluent), fires = firing ? firing->condition : terms_.boolean(true);
+    if (is_refuted({hits, fires})) return true;
+    // Setting a fluent to the value that it has changes nothing.
+    if (const Term value = firing && write.value ? substitute(terms_, write.value, firing->bindings) : Term();
+        value && !value.has(Op::value)) {
+        if (is_refuted({hits, fires, terms_.negation(terms_.equal(value, terms_.value(event.before, fluent)))}))
+            return true;
+    }
     given_.forget(mark, given_.mark());
     return assumed_apart(write.fluent, fluent) || (firing && assumed_apart(firing->law->occurs[2], firing->occurs[2]));
 }
