@@ -49,12 +49,18 @@ Instantiator::Instantiator(Lifted& lifted, Task& task, Query& query)
 void Instantiator::for_each(Generator& generator, const Join::Visit& visit) {
     if (generator.variables.empty()) return visit();
     if (!generator.may_repeat()) return generator.joins[0].run(frame_, query_.budget, visit);
+    // The joins also bind the variables of inner quantifiers, which a visit would overwrite, so they finish first.
     Set<Term> seen;
+    TermList solutions;
     for (Join& join : generator.joins) {
         join.run(frame_, query_.budget, [&] {
             const Term tuple = query_.terms.make(Op::conjunction, span_of(frame_.read(generator.variables)));
-            if (seen.insert(tuple).second) visit();
+            if (seen.insert(tuple).second) solutions.push_back(tuple);
         });
+    }
+    for (const Term tuple : solutions) {
+        for (std::size_t i = 0; i < tuple.size(); ++i) frame_.values[generator.variables[i]] = tuple[i];
+        visit();
     }
 }
 

@@ -1,13 +1,168 @@
 #include "prover/guide/search/search.hpp"
 
-namespace hence::guide {
+#include <algorithm>
 
-SearchResult find_plan(const Task&, const Options&, Budget&, Statistics&) {
-    return {Guidance::Kind::undecided, {}, "the task is not searched"};
+#include "prover/guide/optimal/optimal.hpp"
+#include "prover/guide/search/elimination.hpp"
+#include "prover/guide/search/estimators.hpp"
+#include "prover/guide/search/greedy.hpp"
+
+namespace hence::guide {
+namespace {
+
+using Status = Strategy::Status;
+
+struct Heuristics {
+    Heuristics(const StateSpace& space, const Condition& goal) : relaxation(space, goal), planner(relaxation) {}
+
+    Relaxation relaxation;
+    RelaxedPlanner planner;
+};
+
+Problem pose(StateSpace& space, Heuristics& heuristics, Statistics& statistics, std::span<const Fact> start,
+             const Condition& goal) {
+    const Relaxation& relaxation = heuristics.relaxation;
+    return {space, relaxation, heuristics.planner, statistics, space.pack(start), goal, relaxation.propositions(goal)};
+}
+
+SearchResult conclude(RaceResult result, Problem& problem) {
+    if (result.status == Status::found) return {Guidance::Kind::found, std::move(result.plan), {}};
+    if (result.status != Status::exhausted) return {Guidance::Kind::undecided, {}, "the search ran out of work"};
+    if (problem.planner.plan(problem.start.data(), problem.goals)) {
+        return {Guidance::Kind::impossible, {}, "no state that actions can lead to meets the whole goal"};
+    }
+    const auto lost = std::ranges::find_if(problem.goal.required, [&](Fact fact) {
+        return !problem.planner.reached(static_cast<Relaxation::Proposition>(fact));
+    });
+    const bool named = lost != problem.goal.required.end();
+    return {Guidance::Kind::impossible, {}, unreachable(named ? describe(problem.space.task()[*lost]) : "")};
+}
+
+// No one search wins everywhere. Lookahead goes first, since it settles most tasks within a few relaxed plans.
+RaceResult find_any(Problem& problem, std::uint64_t work_limit) {
+    const std::uint64_t head_start = 4 * problem.relaxation.move_count() + 5000;
+    const int only = -1;
+    const Entrant entrants[] = {
+        {"lookahead",
+         [&] { return lazy_search(problem, {.lookahead = true, .landmarks = 0 != 0, .novelty = 0 != 0}); }},
+        {"width 1", [&] { return width_search(problem, false); }, head_start},
+        {"landmarks", [&] { return lazy_search(problem, {.landmarks = 1 != 0, .novelty = 1 != 0}); }, head_start},
+        {"width 2", [&] { return width_search(problem, true); }, 8 * head_start},
+    };
+    RaceResult result = race(only < 0 ? entrants : std::span(entrants).subspan(only, 1), problem, work_limit);
+    if (result.status == Status::found)
+        drop_needless_steps(result.plan, problem.space, problem.start.data(), problem.goal);
+    return result;
+}
+
+// The work that `auto` spends on looking for a cheaper plan than the one that it has.
+std::uint64_t patience(const Problem& problem, const Path& plan) {
+    constexpr std::size_t short_plan = 16;
+    constexpr std::size_t long_plan = 40;
+    constexpr std::size_t few_moves = 2000;
+    if (plan.size() > long_plan || problem.relaxation.move_count() > few_moves) return 0;
+    return plan.size() <= short_plan ? 1'500'000 : 60'000;
+}
+
+void improve(Path& plan, Problem& problem, Costs& costs) {
+    const std::uint64_t work = patience(problem, plan);
+    if (work == 0 || plan.empty()) return;
+    const std::string found_by = problem.statistics.strategy;
+    RaceResult cheaper = find_cheapest(problem, costs, costs.of(plan, problem.start.data()), work);
+    if (cheaper.status != Status::found) {
+        problem.statistics.strategy = found_by;
+        return;
+    }
+    plan = std::move(cheaper.plan);
+}
+
+// Only steps that cost nothing can be needless in a cheapest plan.
+void drop_free_steps(Path& plan, Problem& problem, Costs& costs) {
+    if (std::ranges::none_of(plan, [&](OperatorId id) { return costs.least()[index(id)] == 0; })) return;
+    Path shorter = plan;
+    drop_needless_steps(shorter, problem.space, problem.start.data(), problem.goal);
+    if (costs.of(shorter, problem.start.data()) <= costs.of(plan, problem.start.data())) plan = std::move(shorter);
+}
+
+RaceResult find_as_told(Problem& problem, Costs& costs, const Options& options, std::uint64_t work_limit) {
+    const Search order = options.search == Search::automatic ? Search::astar : options.search;
+    const Heuristic usual = order == Search::astar ? Heuristic::lmcut : Heuristic::ff;
+    const auto make = [&] {
+        BestFirst settings{order};
+        if (order == Search::astar || order == Search::greedy) {
+            const Heuristic chosen = options.heuristic == Heuristic::automatic ? usual : options.heuristic;
+            settings.estimator =
+                options.estimate ? custom_estimator(options, problem, costs) : make_estimator(chosen, problem, costs);
+        }
+        return best_first_search(problem, costs, std::move(settings));
+    };
+    const Entrant entrant{order == Search::bfs     ? "bfs"
+                          : order == Search::dfs   ? "dfs"
+                          : order == Search::astar ? "astar"
+                                                   : "greedy",
+                          make};
+    return race({&entrant, 1}, problem, work_limit);
+}
+
+bool finds_cheapest(const Options& options, const Costs& costs) {
+    if (options.search == Search::bfs) {
+        const std::vector<Cost>& least = costs.least();
+        return std::ranges::all_of(least, [&](Cost cost) { return cost > 0 && cost == least[0]; });
+    }
+    const bool admissible = options.heuristic != Heuristic::goal_count && options.heuristic != Heuristic::add &&
+                            options.heuristic != Heuristic::ff;
+    return (options.search == Search::automatic || options.search == Search::astar) && admissible;
+}
+
+}  // namespace
+
+SearchResult find_plan(const Task& task, const Options& options, Budget& budget, Statistics& statistics,
+                       std::uint64_t work_limit) {
+    StateSpace space(task, budget);
+    Heuristics heuristics(space, task.goal);
+    Problem problem = pose(space, heuristics, statistics, task.initial, task.goal);
+    Costs costs(space);
+    if (options.optimal && !finds_cheapest(options, costs)) {
+        return {Guidance::Kind::undecided,
+                {},
+                "this search and heuristic cannot promise a cheapest plan; astar with lmcut can"};
+    }
+    const bool told =
+        options.search != Search::automatic || options.heuristic != Heuristic::automatic || options.estimate;
+    RaceResult result = told              ? find_as_told(problem, costs, options, work_limit)
+                        : options.optimal ? find_cheapest(problem, costs, infinite_cost, work_limit)
+                                          : find_any(problem, work_limit);
+    if (result.status == Status::found && !told) {
+        if (!options.optimal) improve(result.plan, problem, costs);
+        drop_free_steps(result.plan, problem, costs);
+    }
+    if (result.status == Status::found && options.optimal && !costs.exact()) {
+        return {Guidance::Kind::undecided, {}, "a cost is negative or too fine to tell which plan is cheapest"};
+    }
+    return conclude(std::move(result), problem);
+}
+
+struct Replanner::Tables {
+    StateSpace space;
+    Statistics& statistics;
+    std::optional<Heuristics> heuristics = {};
+};
+
+Replanner::Replanner(const Task& task, Budget& budget, Statistics& statistics)
+    : tables_(new Tables{{task, budget}, statistics}) {}
+
+Replanner::~Replanner() = default;
+
+SearchResult Replanner::find_plan(std::span<const Fact> state, const Condition& goal, std::uint64_t work_limit) {
+    std::optional<Heuristics>& heuristics = tables_->heuristics;
+    if (!heuristics || !heuristics->relaxation.covers(goal)) heuristics.emplace(tables_->space, goal);
+    Problem problem = pose(tables_->space, *heuristics, tables_->statistics, state, goal);
+    return conclude(find_any(problem, work_limit), problem);
 }
 
 Guidance guidance_of(SearchResult result, const Task& task, Terms& terms) {
     Guidance guidance{result.kind, {}, std::move(result.reason)};
+    guidance.advice.steps.reserve(result.path.size());
     for (const OperatorId id : result.path) guidance.advice.steps.push_back(step_of(task[id], terms));
     return guidance;
 }

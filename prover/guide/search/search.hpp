@@ -8,12 +8,10 @@
 #include <vector>
 
 #include "logic/budget.hpp"
-#include "prover/guide/task.hpp"
+#include "prover/guide/search/state_space.hpp"
 #include "prover/options.hpp"
 
 namespace hence::guide {
-
-using Path = std::vector<OperatorId>;
 
 struct SearchResult {
     Guidance::Kind kind = Guidance::Kind::undecided;
@@ -22,7 +20,9 @@ struct SearchResult {
 };
 
 // From the initial state, as the options ask. No step of the plan can be dropped, unless they name a search.
-SearchResult find_plan(const Task& task, const Options& options, Budget& budget, Statistics& statistics);
+// Undecided if the search has spent about `work_limit` without an answer.
+SearchResult find_plan(const Task& task, const Options& options, Budget& budget, Statistics& statistics,
+                       std::uint64_t work_limit = UINT64_MAX);
 
 // For many quick searches of one task: its tables are built once, and plans need not be cheapest.
 class Replanner {
@@ -31,7 +31,7 @@ public:
     ~Replanner();
 
     // `state` lists the facts that hold, without derived ones. Quantities have their initial values.
-    SearchResult find_plan(std::span<const Fact> state, const Condition& goal);
+    SearchResult find_plan(std::span<const Fact> state, const Condition& goal, std::uint64_t work_limit = UINT64_MAX);
 
 private:
     struct Tables;

@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include "prover/guide/search/greedy.hpp"
+#include "prover/guide/search/landmarks.hpp"
+#include "prover/guide/search/lookahead.hpp"
+#include "prover/guide/search/novelty.hpp"
+
+namespace hence::guide {
+namespace {
+
+class LazySearch : public Strategy {
+public:
+    LazySearch(Problem& problem, GreedyFeatures features)
+        : problem_(problem),
+          space_(problem.space),
+          landmarks_(features.landmarks ? std::make_unique<LandmarkCount>(problem) : nullptr),
+          tree_(space_, problem.start.data(), bytes_per_node + (landmarks_ ? landmarks_->bytes_per_node() : 0)),
+          state_(problem.start) {
+        if (features.lookahead) lookahead_.emplace(problem);
+        if (features.novelty) novelty_.emplace(space_, 1);
+        for (const Measure measure : {relaxed_length, landmarks_left, novelty}) {
+            if ((measure == landmarks_left && !landmarks_) || (measure == novelty && !novelty_)) continue;
+            queues_.push_back({measure, true});
+            queues_.push_back({measure, false});
+            if (measure == novelty && !0) queues_.erase(queues_.end() - 2);
+        }
+    }
+
+    Status step() override {
+        if (fresh_) return expand(*std::exchange(fresh_, std::nullopt));
+        Queue* queue = nullptr;
+        for (Queue& other : queues_) {
+            if (!other.open.empty() && (queue == nullptr || other.turns < queue->turns)) queue = &other;
+        }
+        if (queue == nullptr) return Status::exhausted;
+        ++queue->turns;
+        generate(*queue);
+        return Status::searching;
+    }
+
+private:
+    static constexpr std::size_t bytes_per_node = 128;
+    // The turns that the preferred queues gain whenever a measure falls to a new low.
+    const std::int64_t boost = 1000;
+
+    enum Measure : std::uint8_t { relaxed_length, landmarks_left, novelty };
+    // A queue holds parents, and not their many successors. All the queues go on from where the last one stopped.
+    struct Queue {
+        Measure measure;
+        bool preferred;
+        std::int64_t turns = 0;
+        OpenList<std::uint64_t, Node> open = {};
+    };
+    struct Progress {
+        std::uint32_t next_preferred = 0, end_preferred = 0;  // in `preferred_`
+        std::uint32_t next_other = 0;                         // among the applicable operators
+    };
+
+    std::optional<OperatorId> next_step(Queue& queue) {
+        const Node parent = queue.open.oldest();
+        Progress& progress = progress_[index(parent)];
+        if (progress.next_preferred < progress.end_preferred) return preferred_[progress.next_preferred++];
+        if (queue.preferred) return {};
+        if (std::exchange(listed_, parent) != parent) space_.applicable(tree_[parent], applicable_);
+        if (progress.next_other < applicable_.size()) return applicable_[progress.next_other++];
+        return {};
+    }
+
+    void generate(Queue& queue) {
+        while (!fresh_ && !queue.open.empty()) {
+            const Node parent = queue.open.oldest();
+            const std::optional<OperatorId> id = next_step(queue);
+            if (!id) {
+                queue.open.pop_oldest();
+            } else if (space_.apply(space_.task()[*id], tree_[parent], state_.data())) {
+                note(tree_.insert(state_.data(), parent, *id));
+            }
+        }
+    }
+
+    void note(std::pair<Node, bool> inserted) {
+        ++problem_.statistics.generated;
+        if (inserted.second) fresh_ = inserted.first;
+    }
+
+    Status expand(Node node) {
+        const State state = tree_[node];
+        if (space_.holds(state, problem_.goal)) {
+            plan = tree_.path_to(node);
+            return Status::found;
+        }
+        const std::optional<std::uint32_t> length = problem_.planner.plan(state, problem_.goals);
+        if (!length) return Status::searching;
+        ++problem_.statistics.expanded;
+        progress_.resize(tree_.size());
+        progress_[index(node)].next_preferred = static_cast<std::uint32_t>(preferred_.size());
+        for (const OperatorId id : problem_.planner.operators()) {
+            if (space_.holds(state, space_.task()[id].precondition)) preferred_.push_back(id);
+        }
+        progress_[index(node)].end_preferred = static_cast<std::uint32_t>(preferred_.size());
+        const bool improved = enqueue(node, *length);
+        if (lookahead_ && (improved || !gate_ || leap_work_ * gate_ < space_.budget().spent() - began_)) {
+            const auto before = space_.budget().spent();
+            std::copy_n(state, state_.size(), state_.data());
+            const Path& steps = lookahead_->follow(state_);
+            if (steps.size() > 1) note(tree_.insert(state_.data(), node, steps));
+            leap_work_ += space_.budget().spent() - before;
+        }
+        return Status::searching;
+    }
+
+    bool enqueue(Node node, std::uint32_t length) {
+        const std::uint32_t left = landmarks_ ? landmarks_->count(node, tree_.parent(node), tree_[node]) : length;
+        const std::uint64_t width = novelty_ ? novelty_->record(novmode_ == 0   ? left
+                                                                : novmode_ == 1 ? length
+                                                                                : std::uint64_t{left} << 32 | length,
+                                                                tree_[node])
+                                             : 0;
+        const std::uint64_t keys[] = {length, tie_ ? std::uint64_t{left} << 24 | length : left,
+                                      width << 56 | std::uint64_t{left} << 24 | (tie_ ? length : 0)};
+        const bool improved = length < least_length_ || left < least_left_;
+        least_length_ = std::min(least_length_, length);
+        least_left_ = std::min(least_left_, left);
+        space_.budget().spend(2 * queues_.size());
+        for (Queue& queue : queues_) {
+            queue.open.push(keys[queue.measure], node);
+            if (improved && queue.preferred) queue.turns -= boost;
+        }
+        return improved;
+    }
+
+    Problem& problem_;
+    StateSpace& space_;
+    std::unique_ptr<LandmarkCount> landmarks_;
+    std::optional<Lookahead> lookahead_;
+    std::optional<Novelty> novelty_;
+    SearchTree tree_;
+    std::vector<Queue> queues_;
+    std::vector<Progress> progress_;
+    Path preferred_, applicable_;
+    std::optional<Node> listed_;              // whose operators `applicable_` holds
+    std::optional<Node> fresh_ = Node::root;  // made but not yet judged
+    std::uint32_t least_length_ = UINT32_MAX, least_left_ = UINT32_MAX;
+    StateBuffer state_;
+    int gate_ = 0, tie_ = 0, novmode_ = 0;
+    std::uint64_t leap_work_ = 0, began_ = space_.budget().spent();
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> lazy_search(Problem& problem, GreedyFeatures features) {
+    return std::make_unique<LazySearch>(problem, features);
+}
+
+}  // namespace hence::guide

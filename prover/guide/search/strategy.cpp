@@ -1,0 +1,41 @@
+#include "prover/guide/search/strategy.hpp"
+
+#include <algorithm>
+
+namespace hence::guide {
+
+RaceResult race(std::span<const Entrant> entrants, Problem& problem, std::uint64_t work_limit) {
+    // Long enough that a strategy's tables stay in the cache, and short next to the work that has been done.
+    constexpr std::uint64_t least_turn = 2000;
+    constexpr std::uint64_t turns_per_doubling = 32;
+    struct Runner {
+        const Entrant* entrant;
+        std::uint64_t clock;
+        std::unique_ptr<Strategy> strategy;
+    };
+    std::vector<Runner> runners;
+    runners.reserve(entrants.size());
+    for (const Entrant& entrant : entrants) runners.push_back({&entrant, entrant.delay, nullptr});
+    const Budget& budget = problem.space.budget();
+    const std::uint64_t began = budget.spent();
+    while (!runners.empty()) {
+        const std::uint64_t before = budget.spent();
+        if (before - began >= work_limit) return {Strategy::Status::searching};
+        const auto runner = std::ranges::min_element(runners, {}, &Runner::clock);
+        if (!runner->strategy) runner->strategy = runner->entrant->make();
+        const std::uint64_t turn = least_turn + (before - began) / turns_per_doubling;
+        Strategy::Status status = runner->strategy->step();
+        while (status == Strategy::Status::searching && budget.spent() - before < turn)
+            status = runner->strategy->step();
+        runner->clock += 1 + (budget.spent() - before) / runner->entrant->share;
+        if (status == Strategy::Status::failed) {
+            runners.erase(runner);
+        } else if (status != Strategy::Status::searching) {
+            problem.statistics.strategy = runner->entrant->name;
+            return {status, std::move(runner->strategy->plan)};
+        }
+    }
+    return {Strategy::Status::failed};
+}
+
+}  // namespace hence::guide

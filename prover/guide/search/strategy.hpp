@@ -1,0 +1,55 @@
+// One way to search, which advances in small steps so that several can take turns on one thread.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "prover/guide/search/relaxed_plan.hpp"
+#include "prover/options.hpp"
+
+namespace hence::guide {
+
+// What is asked, and the tables that all strategies share.
+struct Problem {
+    StateSpace& space;
+    const Relaxation& relaxation;
+    RelaxedPlanner& planner;
+    Statistics& statistics;
+    StateBuffer start;
+    Condition goal;
+    std::vector<Relaxation::Proposition> goals;  // the same in the relaxation
+};
+
+class Strategy {
+public:
+    enum class Status : std::uint8_t {
+        searching,
+        found,
+        exhausted,  // there is no plan, or none within the bound that it was given
+        failed,     // it has stopped, but it may have missed a plan
+    };
+
+    virtual ~Strategy() = default;
+    virtual Status step() = 0;
+
+    Path plan;  // once found
+};
+
+struct Entrant {
+    std::string_view name;
+    // Called at its first turn, so that one that is never needed costs nothing.
+    std::function<std::unique_ptr<Strategy>()> make;
+    std::uint64_t delay = 0;  // the work that the others do first
+    std::uint64_t share = 1;
+};
+
+struct RaceResult {
+    Strategy::Status status;  // `searching` if the work ran out
+    Path plan = {};
+};
+
+// Gives the entrants turns, in proportion to their shares of the work, until one has an answer.
+RaceResult race(std::span<const Entrant> entrants, Problem& problem, std::uint64_t work_limit);
+
+}  // namespace hence::guide

@@ -1,0 +1,161 @@
+#include <algorithm>
+
+#include "prover/guide/search/greedy.hpp"
+#include "prover/guide/search/novelty.hpp"
+#include "prover/guide/search/search_tree.hpp"
+
+namespace hence::guide {
+namespace {
+
+// States are classed by the goals that they lack, and by how many subgoals their path has met of the relaxed plan that
+// was made when a goal was last gained.
+class WidthSearch : public Strategy {
+public:
+    WidthSearch(Problem& problem, bool with_pairs)
+        : problem_(problem),
+          space_(problem.space),
+          tree_(space_, problem.start.data(), 2 * sizeof(Standing)),
+          novelty_(space_, with_pairs),
+          marks_(problem.relaxation.proposition_count()),
+          state_(problem.start) {
+        standings_.push_back({goals_left(problem.start.data())});
+        novelty_.record(standings_[0].kind(), problem.start.data());
+        open_.push(0, Node::root);
+        const Task& task = space_.task();
+        is_goal_.resize(task.facts.size());
+        for (const Fact fact : problem.goal.required) is_goal_[index(fact)] = true;
+        plain_ = task.rules.empty() && task.group_count == 0 && problem.goals.size() == problem.goal.required.size();
+    }
+
+    Status step() override {
+        if (open_.empty()) return Status::failed;
+        const Node node = open_.pop_oldest();
+        const State state = tree_[node];
+        if (standings_[index(node)].goals_left == 0) {
+            plan = tree_.path_to(node);
+            return Status::found;
+        }
+        if (standings_[index(node)].subgoals == unplanned && !replan(node)) return Status::searching;
+        ++problem_.statistics.expanded;
+        mark_unmet(standings_[index(node)]);
+        space_.applicable(state, applicable_);
+        for (const OperatorId id : applicable_) generate(node, id);
+        return Status::searching;
+    }
+
+private:
+    using Proposition = Relaxation::Proposition;
+    static constexpr std::uint32_t unplanned = UINT32_MAX;
+    static constexpr std::uint32_t no_cell = UINT32_MAX;
+
+    struct Standing {
+        std::uint32_t goals_left;
+        std::uint32_t depth = 0;
+        std::uint32_t subgoals = unplanned;  // a list in `subgoals_`
+        std::uint32_t met = 0;
+        std::uint32_t last_met = no_cell;  // a chain through `met_`, which paths share
+
+        std::uint64_t kind() const { return std::uint64_t{goals_left} << 32 | met; }
+    };
+
+    std::uint32_t goals_left(State state) const {
+        space_.budget().spend(problem_.goals.size() / 16);
+        const auto lacks = [&](Proposition goal) { return !problem_.relaxation.holds(state, goal); };
+        return static_cast<std::uint32_t>(std::ranges::count_if(problem_.goals, lacks));
+    }
+
+    bool replan(Node node) {
+        if (!problem_.planner.plan(tree_[node], problem_.goals)) return false;
+        standings_[index(node)].subgoals = static_cast<std::uint32_t>(subgoals_.size());
+        if (allr_) {
+            for (auto id : problem_.planner.operators())
+                for (auto g : problem_.relaxation.gives[(unsigned)id]) subgoals_.push(g);
+        } else
+            for (const Proposition subgoal : problem_.planner.subgoals()) subgoals_.push(subgoal);
+        subgoals_.close();
+        return true;
+    }
+
+    void mark_unmet(const Standing& standing) {
+        space_.budget().spend((subgoals_[standing.subgoals].size() + standing.met) / 16);
+        ++mark_;
+        for (const Proposition subgoal : subgoals_[standing.subgoals]) marks_[subgoal] = mark_;
+        for (std::uint32_t cell = standing.last_met; cell != no_cell; cell = met_[cell].second) {
+            marks_[met_[cell].first] = 0;
+        }
+    }
+
+    // Lists the facts that the step adds, and returns the goals that are left after it.
+    std::uint32_t compare_with(Node parent, const Operator& taken) {
+        const State before = tree_[parent];
+        added_.clear();
+        const auto gain = [&](Fact fact) {
+            if (!space_.holds(before, fact)) added_.push_back(fact);
+        };
+        if (!plain_ || !taken.conditional.empty()) {
+            space_.budget().spend(space_.width() / 2);
+            space_.for_each_fact(state_.data(), gain);
+            return goals_left(state_.data());
+        }
+        std::ranges::for_each(taken.change.adds, gain);
+        std::uint32_t left = standings_[index(parent)].goals_left;
+        for (const Fact fact : added_) left -= is_goal_[index(fact)];
+        for (const Fact fact : taken.change.deletes) {
+            if (is_goal_[index(fact)] && space_.holds(before, fact) && !space_.holds(state_.data(), fact)) ++left;
+        }
+        return left;
+    }
+
+    void generate(Node parent, OperatorId id) {
+        space_.budget().spend(2 + space_.width() / 64);
+        ++problem_.statistics.generated;
+        if (!space_.apply(space_.task()[id], tree_[parent], state_.data())) return;
+        const Standing before = standings_[index(parent)];
+        Standing after{compare_with(parent, space_.task()[id]), before.depth + 1};
+        const std::size_t cells = met_.size();
+        if (after.goals_left >= before.goals_left) {
+            after = {after.goals_left, after.depth, before.subgoals, before.met, before.last_met};
+            for (const Fact fact : added_) {
+                if (marks_[index(fact)] != mark_) continue;
+                met_.emplace_back(static_cast<Proposition>(fact), after.last_met);
+                after.last_met = static_cast<std::uint32_t>(met_.size() - 1);
+                ++after.met;
+            }
+        }
+        const std::uint64_t width = after.kind() == before.kind() ? novelty_.record(after.kind(), state_.data(), added_)
+                                                                  : novelty_.record(after.kind(), state_.data());
+        if (width == Novelty::stale && after.goals_left > 0) return met_.resize(cells);
+        const auto [node, fresh] = tree_.insert(state_.data(), parent, id);
+        if (!fresh) return met_.resize(cells);
+        standings_.push_back(after);
+        open_.push(after.goals_left == 0
+                       ? 0
+                       : width << 60 | std::uint64_t{after.goals_left} << 32 | (bymet_ ? ~after.met : after.depth),
+                   node);
+    }
+
+    Problem& problem_;
+    StateSpace& space_;
+    SearchTree tree_;
+    Novelty novelty_;
+    OpenList<std::uint64_t, Node> open_;
+    std::vector<Standing> standings_;
+    Lists<Proposition> subgoals_;
+    std::vector<std::pair<Proposition, std::uint32_t>> met_;
+    std::vector<std::uint32_t> marks_;
+    std::uint32_t mark_ = 0;
+    std::vector<std::uint8_t> is_goal_;
+    bool plain_;  // whether an operator's lists say all that it changes, and the goal is only facts
+    StateBuffer state_;
+    Path applicable_;
+    std::vector<Fact> added_;
+    int bymet_ = 0, allr_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> width_search(Problem& problem, bool with_pairs) {
+    return std::make_unique<WidthSearch>(problem, with_pairs);
+}
+
+}  // namespace hence::guide
