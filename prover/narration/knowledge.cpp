@@ -50,14 +50,14 @@ void Knowledge::sense(LineId equation) {
     Writer::Draft link(writer);
     const Term earlier =
         value[1].is(Op::symbol) && reasoner_.inertia.is_untouched(value[1]) ? value : reasoner_.simplify_term(value);
-    if (earlier == value) {
-        reasoner_.background.learn(equation);
-    } else {
+    if (earlier != value) {
         const Term tie = earlier.is(Op::value) ? terms.equal(earlier, fresh) : terms.equal(fresh, earlier);
         reasoner_.background.learn(link.write(tie, Rule::evaluate, equation));
-        reasoner_.remember(value, {fresh, equation});
-        reasoner_.inertia.note_anchor(value);
+    } else if (reasoner_.background.mentions(value)) {
+        reasoner_.background.learn(equation);
     }
+    reasoner_.remember(value, {fresh, equation});
+    reasoner_.inertia.note_anchor(value);
     sensed_[value[1]].push_back(simple);
 }
 
