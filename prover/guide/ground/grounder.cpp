@@ -4,6 +4,7 @@
 
 #include "logic/print.hpp"
 #include "prover/guide/ground/operator_builder.hpp"
+#include "prover/guide/numeric/metric.hpp"
 #include "prover/guide/relevance.hpp"
 
 namespace hence::guide {
@@ -107,6 +108,7 @@ Grounding ground_lifted(Lifted lifted, Query& query) {
         if (const auto fact = instantiator.fact(unknown)) task.unknown.push_back(*fact);
     }
     add_operators(lifted, instantiator, task, query);
+    numeric::turn_metric_into_costs(task, query.budget);
     if (!task.uncertain()) keep_relevant(task, query.budget);
     return {std::move(task)};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prover/guide/numeric/strategies.hpp"
 #include "prover/guide/optimal/optimal.hpp"
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/estimators.hpp"
@@ -39,17 +40,17 @@ SearchResult conclude(RaceResult result, Problem& problem) {
 }
 
 // No one search wins everywhere. Lookahead goes first, since it settles most tasks within a few relaxed plans.
-RaceResult find_any(Problem& problem, std::uint64_t work_limit) {
+RaceResult find_any(Problem& problem, std::uint64_t work_limit, const std::optional<numeric::Envelope>& envelope = {}) {
     const std::uint64_t head_start = 4 * problem.relaxation.move_count() + 5000;
-    const int only = -1;
-    const Entrant entrants[] = {
+    std::vector<Entrant> entrants = {
         {"lookahead",
          [&] { return lazy_search(problem, {.lookahead = true, .landmarks = 0 != 0, .novelty = 0 != 0}); }},
         {"width 1", [&] { return width_search(problem, false); }, head_start},
         {"landmarks", [&] { return lazy_search(problem, {.landmarks = 1 != 0, .novelty = 1 != 0}); }, head_start},
         {"width 2", [&] { return width_search(problem, true); }, 8 * head_start},
     };
-    RaceResult result = race(only < 0 ? entrants : std::span(entrants).subspan(only, 1), problem, work_limit);
+    if (envelope) numeric::add_entrants(entrants, problem, *envelope);
+    RaceResult result = race(entrants, problem, work_limit);
     if (result.status == Status::found)
         drop_needless_steps(result.plan, problem.space, problem.start.data(), problem.goal);
     return result;
@@ -129,9 +130,16 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     }
     const bool told =
         options.search != Search::automatic || options.heuristic != Heuristic::automatic || options.estimate;
+    std::optional<numeric::Envelope> envelope;
+    if (!task.quantities.empty()) {
+        envelope = numeric::envelope_of(task, budget);
+        if (!envelope->obstacle.empty()) return {Guidance::Kind::impossible, {}, std::move(envelope->obstacle)};
+        if ((told || options.optimal) && numeric::soon_refuted(problem, *envelope))
+            return conclude({Status::exhausted}, problem);
+    }
     RaceResult result = told              ? find_as_told(problem, costs, options, work_limit)
                         : options.optimal ? find_cheapest(problem, costs, infinite_cost, work_limit)
-                                          : find_any(problem, work_limit);
+                                          : find_any(problem, work_limit, envelope);
     if (result.status == Status::found && !told) {
         if (!options.optimal) improve(result.plan, problem, costs);
         drop_free_steps(result.plan, problem, costs);
