@@ -1,0 +1,61 @@
+"""Usage: tidy.py SOURCE...
+
+Runs clang-tidy on the sources. Most of its time goes on library headers, so it reads each folder's sources as one
+translation unit, and skips a unit whose preprocessed text has passed before.
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+UNITS = Path("build/tidy").resolve()
+PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "hence-tidy"
+
+
+def flags_by_source() -> dict[Path, list[str]]:
+    entries = json.loads(Path("build/compile_commands.json").read_text())
+    return {Path(e["file"]): [word for word in shlex.split(e["command"]) if word[:2] in ("-D", "-I")] for e in entries}
+
+
+def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> bool:
+    unit = UNITS / ("-".join(folder.parts) + suffix)
+    unit.write_text("".join(f'#include "{source}"\n' for source in sources))
+    flags = [*flags, f"-I{Path.cwd()}", "-std=c++20" if suffix == ".cpp" else "-std=c11"]
+    text = subprocess.run(["c++", "-x", "c++" if suffix == ".cpp" else "c", "-E", "-C", "-P", *flags, str(unit)],
+                          capture_output=True).stdout.replace(bytes(Path.cwd()), b"")
+    stamp = PASSED / hashlib.sha256(text + Path(".clang-tidy").read_bytes()).hexdigest()
+    if text and stamp.exists():
+        return True
+    done = subprocess.run(["clang-tidy", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags],
+                          capture_output=True, text=True)
+    if done.returncode:
+        print(done.stdout, done.stderr, sep="", flush=True)
+        return False
+    stamp.touch()
+    return True
+
+
+def main() -> int:
+    for folder in (UNITS, PASSED):
+        folder.mkdir(parents=True, exist_ok=True)
+    known = flags_by_source()
+    groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
+    for source in map(Path, sys.argv[1:]):
+        groups[source.parent, source.suffix].append(source)
+
+    def check_group(key: tuple[Path, str]) -> bool:
+        flags = {flag for source in groups[key] for flag in known.get(source.resolve(), [])}
+        return check(*key, groups[key], sorted(flags))
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return 0 if all(list(pool.map(check_group, sorted(groups, key=lambda key: -len(groups[key]))))) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
