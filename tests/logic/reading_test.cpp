@@ -24,7 +24,8 @@ TEST_CASE("numbers are exact at any size, up to a stated limit") {
 
 TEST_CASE("names ignore case and composition in any script, and print as first written") {
     Terms terms;
-    CHECK(terms.name("Ärger") == terms.name("A\xCC\x88RGER"));
+    const Term first = terms.name("Ärger");
+    CHECK(first == terms.name("A\xCC\x88RGER"));
     CHECK(terms.name("ТОПОР") == terms.name("топор"));
     CHECK(terms.name("arger") != terms.name("ärger"));
     CHECK(print(terms.name("ärger")) == "Ärger");
