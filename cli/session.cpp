@@ -42,6 +42,7 @@ std::vector<Parameter> SessionArguments::parameters(const std::vector<Parameter>
     all.push_back({"--time-limit", &time_limit, "Give up after this many seconds"});
     all.push_back({"--memory-limit", &memory_limit, "Give up at this many megabytes"});
     all.push_back({"--stats", &stats, "Report sizes, and the time of each phase, on standard error"});
+    all.push_back({"--trace", &trace, "Show each move of the search on standard error"});
     return all;
 }
 
@@ -59,7 +60,8 @@ Session::Session(const SessionArguments& arguments)
       shows_statistics_(arguments.stats) {
     std::signal(SIGINT, note_interrupt);
     next_progress_ = began_ + std::chrono::seconds(1);
-    budget.on_poll = [this, on_terminal = isatty(STDERR_FILENO) != 0] {
+    if (arguments.trace) statistics.trace = [](std::string_view move) { fmt::print(stderr, "{}\n", move); };
+    budget.on_poll = [this, on_terminal = isatty(STDERR_FILENO) != 0 && !arguments.trace] {
         if (interrupted != 0) throw LimitReached("interrupted");
         if (on_terminal) show_progress();
     };

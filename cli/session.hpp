@@ -14,6 +14,7 @@ struct SessionArguments {
     double time_limit = 300;
     double memory_limit = 4096;
     bool stats = false;
+    bool trace = false;
 
     // The parameters for these, followed by the command's own.
     std::vector<Parameter> parameters(const std::vector<Parameter>& more = {});

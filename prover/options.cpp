@@ -14,6 +14,7 @@ double seconds_now() {
 PhaseTimer::PhaseTimer(Statistics& statistics, std::string_view phase)
     : statistics_(statistics), phase_(phase), began_(seconds_now()) {
     statistics_.phase = phase;
+    if (statistics_.trace) statistics_.trace(std::string("phase: ").append(phase));
 }
 
 PhaseTimer::~PhaseTimer() { statistics_.seconds.emplace_back(phase_, seconds_now() - began_); }

@@ -41,6 +41,8 @@ struct Statistics {
     std::uint64_t expanded = 0;
     std::uint64_t generated = 0;
     std::string strategy;  // the one that gave the answer
+    // If set, it is told each move of the search, in words.
+    std::function<void(std::string_view)> trace;
 };
 
 // Names the phase under way, and records its time when it ends.

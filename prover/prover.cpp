@@ -19,6 +19,8 @@ Outcome proved(Query& query, Proof proof, Statistics& statistics) {
 
 Proof timed_narration(Query& query, const Advice& advice, Statistics& statistics) {
     const PhaseTimer timer(statistics, "proof");
+    for (std::size_t i = 0; statistics.trace && i < advice.steps.size(); ++i)
+        statistics.trace("assume " + print(advice.steps[i].action));
     return narration::narrate(query, advice);
 }
 

@@ -84,6 +84,7 @@ private:
         allowance_.emplace(query_.budget, work);
         for (repairs_.bound = 0; repairs_.bound < max_nodes; ++repairs_.bound) {
             repairs_.bound_reached = false;
+            if (statistics_.trace) trace(fmt::format("look for a plan of at most {} steps", repairs_.bound));
             if (repairs_.attempt({}, [&](PartialPlan& plan) { return pose_goal(plan); })) return found_.has_value();
             if (!repairs_.bound_reached) return true;
         }
@@ -120,9 +121,27 @@ private:
         }
         ++statistics_.expanded;
         ++choices_;
-        const bool over = choose(plan);
+        const bool over = statistics_.trace && plan.steps.size() > traced_steps_ ? choose_traced(plan) : choose(plan);
         --choices_;
         return over;
+    }
+
+    void trace(std::string_view move) const { statistics_.trace(std::string(2 * traced_steps_, ' ').append(move)); }
+
+    bool choose_traced(PartialPlan& plan) {
+        const std::string action = print(unifier_.resolve(plan.steps.back().occurs[2]));
+        trace("assume " + action);
+        const std::size_t earlier = std::exchange(traced_steps_, plan.steps.size());
+        const bool over = choose(plan);
+        traced_steps_ = earlier;
+        if (!over) trace("withdraw " + action);
+        return over;
+    }
+
+    std::string describe(const Need& need) const {
+        const std::string subject = print(unifier_.resolve(need.subject));
+        if (need.kind == Need::Kind::identified) return fmt::format("(standard-id {})", subject);
+        return need.value ? fmt::format("(= {} {})", subject, print(unifier_.resolve(need.value))) : subject;
     }
 
     // Takes up the need that can be met in the fewest ways, and of those the latest.
@@ -133,11 +152,13 @@ private:
             const std::size_t ways = repairs_.ways(plan, *--need).value_or(SIZE_MAX);
             if (ways < fewest) std::tie(fewest, chosen) = std::pair(ways, need);
         }
+        if (fewest == 0 && statistics_.trace) trace("fail on " + describe(*chosen));
         if (fewest == 0) return false;
         if (const std::optional<Threat> threat = repairs_.find_threat(plan)) return repairs_.avert(plan, *threat);
         if (chosen == plan.needs.end()) return guess_or_finish(plan);
         const Need need = *chosen;
         plan.needs.erase(chosen);
+        if (statistics_.trace) trace("try " + describe(need));
         return repairs_.meet(plan, need);
     }
 
@@ -233,7 +254,7 @@ private:
     Unifier& unifier_;
     Repairs repairs_;
     std::optional<Allowance> allowance_;
-    std::size_t choices_ = 0;
+    std::size_t choices_ = 0, traced_steps_ = 0;
     std::vector<Term> identifiers_;
     Set<Term> tried_;
     std::optional<Advice> found_;

@@ -82,7 +82,7 @@ private:
     bool expand(Node node) {
         view_.look_at(tree_[node]);
         if (!estimate_.explore(view_, false)) return false;
-        ++problem_.statistics.expanded;
+        note_expansion(problem_, tree_, node);
         const double length = estimate_.relaxed_plan();
         const double distance = additive_ ? estimate_.sum_of_goals() : length;
         for (const auto [id, times] : estimate_.steps()) {

@@ -24,7 +24,7 @@ public:
     Status step() override {
         if (open_.empty()) return Status::failed;
         const Node parent = open_.pop_oldest();
-        ++problem_.statistics.expanded;
+        note_expansion(problem_, tree_, parent);
         space_.applicable(tree_[parent], applicable_);
         for (const OperatorId id : applicable_) {
             space_.budget().spend(4);

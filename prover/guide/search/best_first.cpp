@@ -73,7 +73,7 @@ private:
     }
 
     void expand(Node node) {
-        ++problem_.statistics.expanded;
+        note_expansion(problem_, tree_, node);
         space_.applicable(tree_[node], applicable_);
         if (settings_.pruning) settings_.pruning->prune(tree_[node], applicable_);
         if (settings_.order == Search::dfs) std::ranges::reverse(applicable_);

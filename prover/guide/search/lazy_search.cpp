@@ -91,7 +91,7 @@ private:
         }
         const std::optional<std::uint32_t> length = problem_.planner.plan(state, problem_.goals);
         if (!length) return Status::searching;
-        ++problem_.statistics.expanded;
+        note_expansion(problem_, tree_, node);
         progress_.resize(tree_.size());
         progress_[index(node)].next_preferred = static_cast<std::uint32_t>(preferred_.size());
         for (const OperatorId id : problem_.planner.operators()) {

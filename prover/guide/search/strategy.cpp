@@ -1,8 +1,20 @@
 #include "prover/guide/search/strategy.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "logic/print.hpp"
+
 namespace hence::guide {
+
+void trace_expansion(const Problem& problem, const Path& path) {
+    if (path.empty()) return problem.statistics.trace("expand the first state");
+    const Operator& last = problem.space.task()[path.back()];
+    std::string action = last.name ? print(last.name) : "waiting";
+    for (const Term argument : last.arguments) action.append(" ").append(print(argument));
+    problem.statistics.trace(fmt::format("expand the state after step {}, {}", path.size(), action));
+}
 
 RaceResult race(std::span<const Entrant> entrants, Problem& problem, std::uint64_t work_limit) {
     // Long enough that a strategy's tables stay in the cache, and short next to the work that has been done.
@@ -23,6 +35,7 @@ RaceResult race(std::span<const Entrant> entrants, Problem& problem, std::uint64
         if (before - began >= work_limit) return {Strategy::Status::searching};
         const auto runner = std::ranges::min_element(runners, {}, &Runner::clock);
         if (!runner->strategy) runner->strategy = runner->entrant->make();
+        if (problem.statistics.trace) problem.statistics.trace(fmt::format("strategy: {}", runner->entrant->name));
         const std::uint64_t turn = least_turn + (before - began) / turns_per_doubling;
         Strategy::Status status = runner->strategy->step();
         while (status == Strategy::Status::searching && budget.spent() - before < turn)

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "prover/guide/search/relaxed_plan.hpp"
+#include "prover/guide/search/search_tree.hpp"
 #include "prover/options.hpp"
 
 namespace hence::guide {
@@ -20,6 +21,13 @@ struct Problem {
     Condition goal;
     std::vector<Relaxation::Proposition> goals;  // the same in the relaxation
 };
+
+void trace_expansion(const Problem& problem, const Path& path);
+
+inline void note_expansion(const Problem& problem, const SearchTree& tree, Node node) {
+    ++problem.statistics.expanded;
+    if (problem.statistics.trace) trace_expansion(problem, tree.path_to(node));
+}
 
 class Strategy {
 public:

@@ -36,7 +36,7 @@ public:
             return Status::found;
         }
         if (standings_[index(node)].subgoals == unplanned && !replan(node)) return Status::searching;
-        ++problem_.statistics.expanded;
+        note_expansion(problem_, tree_, node);
         mark_unmet(standings_[index(node)]);
         space_.applicable(state, applicable_);
         for (const OperatorId id : applicable_) generate(node, id);
