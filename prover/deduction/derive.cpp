@@ -8,6 +8,8 @@ namespace {
 
 // A direct proof only reads better than a refutation, so little is spent on finding one.
 constexpr std::uint64_t chaining_work = 20'000;
+constexpr std::uint64_t brief_work = 300'000;
+constexpr Generation deepest_model = 4;
 
 // Whether one of the lines from `first` on says `false` without resting on any of their suppositions.
 bool contradicts_outright(const Proof& proof, std::size_t first) {
@@ -119,7 +121,15 @@ private:
 
     std::optional<LineId> refute() {
         Refuter refuter(query_, scribe_, available_);
-        const Refuter::Result result = refuter.run(allowance_);
+        // Where witnesses call for witnesses without end, only a finite model can show that there is no proof.
+        const auto brief = [&] { return allowance_.part(std::min(brief_work, allowance_.left() / 8)); };
+        Refuter::Result result = refuter.run(brief());
+        for (Generation last = 1; result == Refuter::Result::unfinished && last <= deepest_model; ++last) {
+            const Refuter::Result small = Refuter(query_, scribe_, available_, last).run(brief());
+            if (small == Refuter::Result::saturated) result = small;
+            if (small != Refuter::Result::refuted) break;
+        }
+        if (result == Refuter::Result::unfinished) result = refuter.run(allowance_);
         saturated_ = result == Refuter::Result::saturated;
         return result == Refuter::Result::refuted ? std::optional(refuter.write()) : std::nullopt;
     }

@@ -152,6 +152,9 @@ void Encoding::expand_atom(Literal literal, Term atom) {
         if (!is_positive(literal)) oblige(literal, {Rule::evaluate, {}, atom});
     } else if (simple.is(Op::falsity)) {
         if (is_positive(literal)) oblige(literal, {Rule::evaluate, {atom}, simple});
+    } else if (is_connective(simple.op())) {
+        // As premises, its parts would rewrite each other.
+        oblige(literal, {Rule::evaluate, {}, terms_.make(Op::iff, {atom, simple})});
     } else if (simple != atom) {
         const bool forward = is_positive(literal);
         oblige(literal, {Rule::evaluate, {forward ? atom : simple}, forward ? simple : atom});

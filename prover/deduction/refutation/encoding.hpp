@@ -41,6 +41,7 @@ public:
     // What the kernel's evaluation makes of an atom when nothing is given.
     Term simplified(Term atom);
     Generation generation(Term term) const;
+    bool has_seen(Term term) const { return generations_.contains(term); }
 
     std::span<const Literal> assumptions() const { return assumptions_; }
     std::span<const ClauseId> obligations(Literal literal) const { return span_of(obligations_[index(literal)]); }

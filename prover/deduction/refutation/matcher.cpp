@@ -1,6 +1,7 @@
 #include "prover/deduction/refutation/matcher.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "prover/deduction/unaided.hpp"
 
@@ -47,9 +48,9 @@ void Matcher::instances(Term quantifier, bool truth, const Visit& visit) {
     meet(search, {{quantifier.body(), truth}});
 }
 
-void Matcher::widening_instances(Term quantifier, const Visit& visit) {
+void Matcher::all_instances(Term quantifier, const Visit& visit) {
     Search search{quantifier, visit, true, false, encoding_.generation(quantifier)};
-    if (builds_enumerated(quantifier, true)) meet(search, {});
+    meet(search, {});
 }
 
 bool Matcher::builds_enumerated(Term term, bool is_formula) {
@@ -79,7 +80,7 @@ bool Matcher::meet(Search& search, Demands demands) {
     const Term formula = demand.formula;
     if (best == Tactic::enumerate) {
         const Term variable = free_variables(formula, search.bindings).front();
-        if (mode_ == Mode::certain && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
+        if (mode_ != Mode::closed && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
         // An equation can bound the number of things, so nothing may be left out of it.
         const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);
         approximate_ = approximate_ || is_comparison(formula.op()) || has_arithmetic(formula) || formula.is(Op::knows);
@@ -105,7 +106,7 @@ Matcher::Tactic Matcher::tactic(const Search& search, Demand demand) const {
         return std::ranges::any_of(demand.formula.args(), computed) ? Tactic::enumerate : Tactic::join;
     }
     if (is_comparison(op) || has_arithmetic(demand.formula)) return Tactic::enumerate;
-    return demand.truth || mode_ == Mode::certain ? Tactic::join : Tactic::enumerate;
+    return demand.truth || mode_ != Mode::closed ? Tactic::join : Tactic::enumerate;
 }
 
 bool Matcher::branch(Search& search, Demand demand, const Demands& rest) {
@@ -203,6 +204,8 @@ bool Matcher::atom_holds(Term atom, bool truth, bool nested) {
     if (atom.is(Op::truth) || atom.is(Op::falsity)) return atom.is(Op::truth) == truth;
     if (model_.relies_on(atom, truth)) return true;
     if (mode_ == Mode::certain || model_.relies_on(atom, !truth)) return false;
+    const auto is_seen = [&](Term arg) { return encoding_.has_seen(arg); };
+    if (mode_ == Mode::prompted && !std::ranges::all_of(atom.args(), is_seen)) return false;
     if (plain || (atom.is(Op::equal) && !has_arithmetic(atom) && !atom[0].is(Op::number) && !atom[1].is(Op::number))) {
         return !truth;
     }
@@ -220,7 +223,9 @@ bool Matcher::quantifier_holds(Term quantifier, bool truth) {
     const bool existential = quantifier.is(Op::exists);
     const Visit stop = [](std::span<const Term> /*values*/, Generation /*generation*/) { return false; };
     Search search{quantifier, stop, false, true, 0};
+    const Mode outer = std::exchange(mode_, Mode::closed);
     const bool found = !meet(search, {{quantifier.body(), existential}});
+    mode_ = outer;
     return quantifier_truths_[{quantifier, truth}] = (found == existential) == truth;
 }
 

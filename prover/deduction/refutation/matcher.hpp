@@ -11,8 +11,9 @@ namespace hence::deduction {
 class Matcher {
 public:
     enum class Mode : std::uint8_t {
-        certain,  // only the literals that the model relies on count
-        closed,   // any other atom is false
+        certain,   // only the literals that the model relies on count
+        prompted,  // those bind the variables, and any other atom is false if its terms are not new
+        closed,    // any other atom is false
     };
     // Returns false to end the search.
     using Visit = std::function<bool(std::span<const Term> values, Generation generation)>;
@@ -27,9 +28,11 @@ public:
 
     // Visits the values, up to the limit on generations, for which a closed quantifier's body has this truth.
     void instances(Term quantifier, bool truth, const Visit& visit);
-    // The same whatever the truth of the body, if it builds terms of a sort whose terms had to be tried one by one.
-    // The model says nothing of those new terms until some instance mentions them.
-    void widening_instances(Term quantifier, const Visit& visit);
+    // The same whatever the truth of the body.
+    void all_instances(Term quantifier, const Visit& visit);
+    // Whether the formula builds terms of a sort whose terms had to be tried one by one. The model says nothing of
+    // those new terms until some instance mentions them.
+    bool builds_enumerated(Term term, bool is_formula = true);
 
     // Whether the limit hid some values.
     bool postponed() const { return postponed_; }
@@ -60,7 +63,6 @@ private:
     bool atom_holds(Term atom, bool truth, bool nested);
     bool quantifier_holds(Term quantifier, bool truth);
     Term ground(const Search& search, Term term);
-    bool builds_enumerated(Term term, bool is_formula);
 
     Encoding& encoding_;
     Terms& terms_;

@@ -20,8 +20,8 @@ bool needs_arithmetic(Term atom) {
 
 }  // namespace
 
-Refuter::Refuter(Query& query, Scribe& scribe, std::span<const LineId> lines)
-    : query_(query), scribe_(scribe), encoding_(query) {
+Refuter::Refuter(Query& query, Scribe& scribe, std::span<const LineId> lines, Generation last_generation)
+    : query_(query), scribe_(scribe), encoding_(query), last_generation_(last_generation) {
     for (const LineId line : lines) encoding_.assume(line, scribe.formula(line));
 }
 
@@ -32,7 +32,7 @@ Refuter::Result Refuter::run(const Allowance& allowance) {
         if (result == Solver::Result::unfinished) return Result::unfinished;
         Model model(encoding_);
         exact_ = !model.hides_constructors();
-        if (add_rewrites(model) || add_witnesses(model) || add_knowledge(model) || add_arithmetic(model) ||
+        if (add_rewrites(model) || add_witnesses(model, allowance) || add_knowledge(model) || add_arithmetic(model) ||
             add_instances(model, allowance))
             continue;
         return exact_ && !allowance.exhausted() ? Result::saturated : Result::unfinished;
@@ -41,11 +41,16 @@ Refuter::Result Refuter::run(const Allowance& allowance) {
 
 LineId Refuter::write() { return transcribe(encoding_, scribe_); }
 
-bool Refuter::add_witnesses(const Model& model) {
+bool Refuter::add_witnesses(Model& model, const Allowance& allowance) {
     bool added = false;
     for (const Literal literal : model.existentials()) {
         if (!witnessed_.insert(literal).second) continue;
         const Term quantifier = encoding_.subject(literal);
+        if (encoding_.generation(quantifier) >= last_generation_) {
+            reuse_witnesses(literal, model, allowance);
+            added = true;
+            continue;
+        }
         const TermList names = scribe_.new_names(quantifier);
         const Term body = instance(query_.terms, quantifier, span_of(names));
         Inference inference = quantifier.is(Op::exists) ? Inference{Rule::exists_elim, {quantifier}, body}
@@ -54,6 +59,21 @@ bool Refuter::add_witnesses(const Model& model) {
         added = encoding_.add(literal, std::move(inference), encoding_.generation(quantifier)) || added;
     }
     return added;
+}
+
+// Guesses that a witness is among the terms that there are.
+void Refuter::reuse_witnesses(Literal existential, Model& model, const Allowance& allowance) {
+    const Term quantifier = encoding_.subject(existential);
+    TermList options;
+    Matcher(encoding_, model, allowance, Matcher::Mode::closed, unbounded)
+        .all_instances(quantifier, [&](std::span<const Term> values, Generation /*generation*/) {
+            const Term body = instance(query_.terms, quantifier, values);
+            options.push_back(is_positive(existential) ? body : query_.terms.negation(body));
+            return true;
+        });
+    const Term guess = query_.terms.disjunction(span_of(options));
+    encoding_.add(existential, {Rule::suppose, {encoding_.formula(existential)}, guess},
+                  encoding_.generation(quantifier));
 }
 
 // Carries each literal to its normal form. The equations are among the literals, so this completes them too.
@@ -134,15 +154,16 @@ bool Refuter::add_instances(Model& model, const Allowance& allowance) {
         }
         return added;
     };
-    constexpr Generation unbounded = UINT32_MAX;
     Matcher certain(encoding_, model, allowance, Matcher::Mode::certain, unbounded);
     if (add_each(std::bind_front(&Matcher::instances, &certain))) return true;
 
     for (; allowance.spend(); ++limit_) {
+        Matcher prompted(encoding_, model, allowance, Matcher::Mode::prompted, 2 * limit_ + 1);
+        if (add_each(std::bind_front(&Matcher::instances, &prompted))) return true;
         Matcher closed(encoding_, model, allowance, Matcher::Mode::closed, limit_);
         if (add_each(std::bind_front(&Matcher::instances, &closed))) return true;
         const auto widen = [&](Term quantifier, bool /*truth*/, const Matcher::Visit& visit) {
-            closed.widening_instances(quantifier, visit);
+            if (closed.builds_enumerated(quantifier)) closed.all_instances(quantifier, visit);
         };
         if (add_each(widen)) return true;
         if (closed.postponed()) continue;

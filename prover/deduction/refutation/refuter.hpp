@@ -11,15 +11,20 @@ class Refuter {
 public:
     enum class Result : std::uint8_t { refuted, saturated, unfinished };
 
-    Refuter(Query& query, Scribe& scribe, std::span<const LineId> lines);
+    static constexpr Generation unbounded = UINT32_MAX;
 
+    // With a last generation of witnesses it looks only for a small model, and a refutation means that there is none.
+    Refuter(Query& query, Scribe& scribe, std::span<const LineId> lines, Generation last_generation = unbounded);
+
+    // If unfinished, it can be run again and goes on where it was.
     Result run(const Allowance& allowance);
 
     // After a refutation: writes it out, and gives the line that says `false`.
     LineId write();
 
 private:
-    bool add_witnesses(const Model& model);
+    bool add_witnesses(Model& model, const Allowance& allowance);
+    void reuse_witnesses(Literal existential, Model& model, const Allowance& allowance);
     bool add_rewrites(const Model& model);
     bool add_arithmetic(const Model& model);
     bool add_knowledge(const Model& model);
@@ -29,6 +34,7 @@ private:
     Query& query_;
     Scribe& scribe_;
     Encoding encoding_;
+    Generation last_generation_;
     Set<Literal> witnessed_;
     Generation limit_ = 0;
     bool exact_ = true;  // whether the last model is known to satisfy all that it relies on
