@@ -31,6 +31,7 @@ Exit run_command_line(int argc, char** argv, const std::vector<Command>& command
 
 Command plan_command();
 Command prove_command();
+Command ask_command();
 Command validate_command();
 Command check_command();
 Command translate_command();

@@ -22,6 +22,7 @@ Exit run(int argc, char** argv) {
                                            {
                                                plan_command(),
                                                prove_command(),
+                                               ask_command(),
                                                check_command(),
                                                validate_command(),
                                                translate_command(),

@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "logic/print.hpp"
 #include "logic/state_rules.hpp"
 #include "prover/deduction/abduction/repairs.hpp"
 #include "prover/deduction/allowance.hpp"
 #include "prover/deduction/unaided.hpp"
-#include "prover/prover.hpp"
+#include "prover/narration/narrator.hpp"
 
 namespace hence::deduction {
 namespace {
@@ -20,11 +19,6 @@ constexpr std::size_t most_choices = 600;
 // Why a backward search does not apply, or nothing.
 std::string obstacle(const Theory& theory, const Options& options) {
     const Domain& domain = theory.domain();
-    if (!domain.unsupported.empty()) {
-        const Axiom& axiom = domain.unsupported.front();
-        return fmt::format("planning cannot account for {} at {}", print_formula(axiom.formula),
-                           axiom.where.to_string());
-    }
     if (theory.timed()) return "backward deduction does not plan with clock times";
     const bool priced =
         theory.metric || std::ranges::any_of(domain.actions, [](const Action& a) { return !a.costs.empty(); });
@@ -206,8 +200,9 @@ private:
         TermList actions;
         for (const AdvisedStep& step : advice.steps) actions.push_back(step.action);
         if (!tried_.insert(terms_.make(Op::conjunction, span_of(actions))).second) return false;
-        Statistics unused;
-        if (validate(query_, advice, unused).status != Outcome::Status::proved) {
+        try {
+            narration::narrate(query_, advice);
+        } catch (const Rejected&) {
             conditions_.note_gap();
             return false;
         }

@@ -22,27 +22,29 @@ void for_each_topic(Term formula, const Visit& visit) {
 
 }  // namespace
 
-Relevance::Relevance(Query& query, Term formula, std::span<const Term> more) : query_(query) {
-    std::vector<Term> waiting(more.begin(), more.end());
-    for (const Axiom& axiom : query.theory.ground()) waiting.push_back(axiom.formula);
-    for (const Axiom& axiom : query.theory.domain().general) waiting.push_back(axiom.formula);
+Relevance::Relevance(Query& query, Proof& proof, Term formula, std::span<const LineId> more)
+    : query_(query), proof_(proof) {
+    std::vector<std::pair<Term, std::optional<LineId>>> waiting;
+    for (const Axiom& axiom : query.theory.ground()) waiting.emplace_back(axiom.formula, std::nullopt);
+    for (const Axiom& axiom : query.theory.domain().general) waiting.emplace_back(axiom.formula, std::nullopt);
+    for (const LineId line : more) waiting.emplace_back(proof[line].formula, line);
     take_up(formula);
     everything_ = everything_ || names_.empty();
-    const auto choose = [&](Term axiom) {
+    const auto choose = [&](const auto& candidate) {
+        const auto [axiom, line] = candidate;
         query.budget.spend(8);
         if (!bears_on(axiom)) return false;
-        axioms_.push_back(axiom);
+        chosen_.push_back(line ? *line : proof.add({axiom, Rule::axiom}));
         take_up(axiom);
         return true;
     };
-    while (std::erase_if(waiting, choose) > 0) {
-    }
+    for (bool grown = true; grown;) grown = std::erase_if(waiting, choose) > 0;
 }
 
-std::vector<LineId> Relevance::cite(Proof& proof) const {
+std::vector<LineId> Relevance::with_facts() const {
     const Theory& theory = query_.theory;
     std::vector<LineId> lines;
-    const auto add = [&](Term formula) { lines.push_back(proof.add({formula, Rule::axiom})); };
+    const auto add = [&](Term formula) { lines.push_back(proof_.add({formula, Rule::axiom})); };
     if (everything_) {
         std::ranges::for_each(theory.facts(), add, &Axiom::formula);
     } else {
@@ -52,7 +54,7 @@ std::vector<LineId> Relevance::cite(Proof& proof) const {
         if (!covers(initial.fluent.head())) continue;
         add(query_.terms.equal(query_.terms.value(query_.terms.now(), initial.fluent), initial.value));
     }
-    std::ranges::for_each(axioms_, add);
+    lines.insert(lines.end(), chosen_.begin(), chosen_.end());
     query_.budget.spend(4 * lines.size() + theory.initial_values().size() / 4);
     return lines;
 }

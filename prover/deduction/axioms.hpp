@@ -11,25 +11,28 @@ namespace hence::deduction {
 
 class Relevance {
 public:
-    // `more` are formulas to choose from besides the theory's ground and general axioms.
-    Relevance(Query& query, Term formula, std::span<const Term> more = {});
+    // Chooses from the theory's ground and general axioms, for which it adds lines, and from the lines in `more`.
+    Relevance(Query& query, Proof& proof, Term formula, std::span<const LineId> more = {});
 
     bool covers(Term name) const { return everything_ || known_.contains(name); }
-    // Adds a line for each axiom chosen, and for the facts and stated values that these and the formula speak of.
-    std::vector<LineId> cite(Proof& proof) const;
+    const std::vector<LineId>& chosen() const { return chosen_; }
+    // Those, and new lines for the facts and stated values that they and the formula speak of.
+    std::vector<LineId> with_facts() const;
 
 private:
     void take_up(Term formula);
     bool bears_on(Term formula) const;
 
     Query& query_;
-    std::vector<Term> axioms_, names_;
+    Proof& proof_;
+    std::vector<LineId> chosen_;
+    std::vector<Term> names_;
     Set<Term> known_;
     bool everything_ = false;
 };
 
 inline std::vector<LineId> cite_axioms(Query& query, Proof& proof, Term formula) {
-    return Relevance(query, formula).cite(proof);
+    return Relevance(query, proof, formula).with_facts();
 }
 
 }  // namespace hence::deduction

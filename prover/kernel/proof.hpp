@@ -60,6 +60,7 @@ enum class Rule : std::uint8_t {
     persistence,  // A... ⊢ (not (occlude (interval t u) f)), where they show that each event between leaves f alone
     persist,      // a persistence, and optionally (= (value t f) v) ⊢ (= (value u f) v), in either direction
     precedes,     // ⊢ (before t u) or its negation, as the story has the two points
+    explanation,  // (= (value t f) v), (= (value u f) w) ⊢ what made the change, in an answer (see explain_change)
     conclude,     // A..., [witnesses] ⊢ the goal, by evaluation. This is the last line.
 };
 

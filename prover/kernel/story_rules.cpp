@@ -1,4 +1,5 @@
 // The rules that make and use a plan's assumptions. Story decides whether each is admissible.
+#include "prover/kernel/explanation.hpp"
 #include "prover/kernel/scope.hpp"
 
 namespace hence {
@@ -102,6 +103,12 @@ void precedes(const Line& line, Scope& scope) {
     scope.orderings.link(std::min(first, second).event, std::max(first, second).event);
 }
 
+void explanation(const Line& line, Scope& scope) {
+    require(scope.proof.claim == Proof::Claim::answer, "a plan may not rest on a guess about the past");
+    const auto [earlier, later] = scope.premises<2>(line);
+    expect_equal(explain_change(scope.query, scope.story.timeline(), earlier, later), line.formula);
+}
+
 void conclude(const Line& line, Scope& scope) {
     const Goal* goal = scope.query.theory.goal();
     require(goal != nullptr, "the theory has no goal");
@@ -120,8 +127,8 @@ void conclude(const Line& line, Scope& scope) {
 
 void check_story_rule(const Line& line, Scope& scope) {
     // In the order of Rule.
-    constexpr std::array rules{ordering, lasting,     occurrence, completion, narrated, maintain,
-                               distinct, persistence, persist,    precedes,   conclude};
+    constexpr std::array rules{ordering, lasting,     occurrence, completion, narrated,    maintain,
+                               distinct, persistence, persist,    precedes,   explanation, conclude};
     static_assert(rules.size() == index(Rule::conclude) - index(Rule::ordering) + 1);
     require(scope.depth() == 0, "a plan's assumptions cannot be made inside a subproof");
     rules.at(index(line.rule) - index(Rule::ordering))(line, scope);

@@ -15,6 +15,8 @@ public:
 
     // For (value TIME FLUENT).
     Found value_of(Term value);
+    // The same, by persistence from a given point. Throws Rejected if something between may change the fluent.
+    Found carry(Term value, Term from);
 
     // Takes note of the event that has just happened, which `line` tells.
     void note_event(LineId line);
@@ -31,7 +33,6 @@ private:
     Found initial_value(Term value);
     Found written_value(Term value, std::uint32_t event);
     Found assigned(Term value, LineId effect);
-    Found carry(Term value, Term from);
 
     Reasoner& reasoner_;
     Map<std::uint32_t, LineId> event_lines_;

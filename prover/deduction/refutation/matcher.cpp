@@ -83,7 +83,7 @@ bool Matcher::meet(Search& search, Demands demands) {
         if (mode_ != Mode::closed && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
         // An equation can bound the number of things, so nothing may be left out of it.
         const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);
-        approximate_ = approximate_ || is_comparison(formula.op()) || has_arithmetic(formula) || formula.is(Op::knows);
+        approximate_ = approximate_ || is_comparison(formula.op()) || has_arithmetic(formula);
         return enumerate(search, variable, any_sort ? model_.universe() : model_.universe(variable), again);
     }
     demands.erase(chosen);
@@ -134,7 +134,6 @@ bool Matcher::join(Search& search, Demand demand, const Next& next) {
         };
         return argument ? both_match(argument) : std::ranges::all_of(model_.universe(), both_match);
     }
-    approximate_ = approximate_ || atom.is(Op::knows);
     return std::ranges::all_of(model_.atoms_like(atom, demand.truth, argument),
                                [&](Term candidate) { return match_args(search, atom, candidate, 0, next); });
 }

@@ -36,7 +36,7 @@ public:
 
     // Whether the limit hid some values.
     bool postponed() const { return postponed_; }
-    // Whether arithmetic or knowledge was judged by less than it entails, so that an instance may have been missed.
+    // Whether arithmetic was judged by less than it entails, so that an instance may have been missed.
     bool approximate() const { return approximate_; }
 
 private:

@@ -39,6 +39,19 @@ Refuter::Result Refuter::run(const Allowance& allowance) {
     }
 }
 
+std::vector<TermList> Refuter::examples(Term existential, const Allowance& allowance) {
+    std::vector<TermList> found;
+    if (encoding_.solver().solve(allowance) != Solver::Result::satisfied) return found;
+    encoding_.sorts().observe(existential);
+    Model model(encoding_);
+    Matcher(encoding_, model, allowance, Matcher::Mode::closed, unbounded)
+        .instances(existential, true, [&](std::span<const Term> values, Generation /*generation*/) {
+            found.emplace_back(values.begin(), values.end());
+            return true;
+        });
+    return found;
+}
+
 LineId Refuter::write() { return transcribe(encoding_, scribe_); }
 
 bool Refuter::add_witnesses(Model& model, const Allowance& allowance) {
@@ -122,7 +135,6 @@ bool Refuter::add_knowledge(const Model& model) {
     for (const Literal doubt : model.atoms()) {
         const Term doubted = encoding_.subject(doubt);
         if (!doubted.is(Op::knows) || is_positive(doubt)) continue;
-        exact_ = false;
         Inference inference{Rule::knows_that, {}, doubted};
         for (const Literal literal : model.atoms()) {
             const Term known = encoding_.subject(literal);

@@ -19,6 +19,9 @@ public:
     // If unfinished, it can be run again and goes on where it was.
     Result run(const Allowance& allowance);
 
+    // The values for which the body is true in a model of what has been added so far.
+    std::vector<TermList> examples(Term existential, const Allowance& allowance);
+
     // After a refutation: writes it out, and gives the line that says `false`.
     LineId write();
 
