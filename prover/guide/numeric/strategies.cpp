@@ -79,7 +79,7 @@ void add_entrants(std::vector<Entrant>& entrants, Problem& problem, const Envelo
 bool soon_refuted(Problem& problem, const Envelope& envelope) {
     constexpr std::uint64_t work_limit = 2'000'000;
     const Entrant entrant = refuter(problem, envelope, 0);
-    return race({&entrant, 1}, problem, work_limit).status == Strategy::Status::exhausted;
+    return Race(problem, {entrant}).run(work_limit).status == Strategy::Status::exhausted;
 }
 
 }  // namespace hence::guide::numeric

@@ -90,7 +90,7 @@ std::unique_ptr<Estimator> make_estimator(Heuristic heuristic, Problem& problem,
             });
         case Heuristic::max:
         case Heuristic::add: return std::make_unique<PropagatedCost>(problem, costs, heuristic == Heuristic::add);
-        case Heuristic::lmcut: return landmark_cut(problem, costs, true);
+        case Heuristic::lmcut: return landmark_cut(problem, costs);
         default: return nullptr;
     }
 }

@@ -10,8 +10,8 @@ std::unique_ptr<Estimator> make_estimator(Heuristic heuristic, Problem& problem,
 
 std::unique_ptr<Estimator> custom_estimator(const Options& options, const Problem& problem, const Costs& costs);
 
-// Helmert and Domshlak's LM-cut. If it `inherits`, a node starts from those of its parent's landmarks that the step
-// did not use, which is several times as fast, but needs each node's state to be just what that step leads to.
-std::unique_ptr<Estimator> landmark_cut(const Problem& problem, const Costs& costs, bool inherits);
+// Helmert and Domshlak's LM-cut. A node starts from those of its parent's cuts that the step did not use, which is
+// several times as fast as starting afresh.
+std::unique_ptr<Estimator> landmark_cut(const Problem& problem, const Costs& costs);
 
 }  // namespace hence::guide

@@ -10,7 +10,7 @@ namespace {
 // add up to a lower bound. They are found one by one, until what is left makes the goal free in the relaxation.
 class LandmarkCut : public Estimator {
 public:
-    LandmarkCut(const Problem& problem, const Costs& costs, bool inherits);
+    LandmarkCut(const Problem& problem, const Costs& costs);
     ~LandmarkCut() override { budget_.allocate(-charged_); }
 
     Cost estimate(const SearchTree& tree, Node node) override;
@@ -24,7 +24,7 @@ private:
     using Offer = std::pair<Cost, Proposition>;
     static constexpr std::uint32_t unset = UINT32_MAX;
 
-    // The cuts that were found at a node, and where it took the others from.
+    // The cuts that were found at a node, and where it took the others from: itself, if from nowhere.
     struct Lineage {
         Node parent = {};
         OperatorId step = {};
@@ -36,6 +36,7 @@ private:
         std::uint32_t payer;  // its place in `left_`
     };
 
+    bool follows_step(const SearchTree& tree, Node node);
     void inherit(Node node);
     void pay(std::span<const std::uint32_t> cut, Cost cost);
     void offer(Move move);
@@ -50,7 +51,6 @@ private:
     const Relaxation& relaxation_;
     const Costs& costs_;
     Budget& budget_;
-    bool inherits_;
     Lists<Move> users_, givers_, moves_of_;
     std::vector<MoveState> fresh_moves_, moves_;
     std::vector<Cost> left_;  // by operator, and last a zero for the free moves
@@ -64,6 +64,7 @@ private:
     std::uint32_t mark_ = 0;
     std::size_t work_ = 0;
 
+    StateBuffer state_ = problem_.start;
     std::vector<Lineage> lineages_;
     Lists<std::uint32_t> cuts_;
     std::vector<Cost> cut_costs_;
@@ -71,12 +72,11 @@ private:
     std::optional<Node> current_;  // whose cuts `left_` and `total_` reflect
 };
 
-LandmarkCut::LandmarkCut(const Problem& problem, const Costs& costs, bool inherits)
+LandmarkCut::LandmarkCut(const Problem& problem, const Costs& costs)
     : problem_(problem),
       relaxation_(problem.relaxation),
       costs_(costs),
       budget_(problem.space.budget()),
-      inherits_(inherits),
       users_(relaxation_.invert(relaxation_.needs)),
       givers_(relaxation_.invert(relaxation_.gives)),
       left_(costs.least().size() + 1),
@@ -98,6 +98,13 @@ void LandmarkCut::pay(std::span<const std::uint32_t> cut, Cost cost) {
     total_ += cost;
 }
 
+// Not so if the search has put a symmetric state in the place of the one that the step leads to.
+bool LandmarkCut::follows_step(const SearchTree& tree, Node node) {
+    StateSpace& space = problem_.space;
+    return node != Node::root && space.apply(space.task()[tree.step(node)], tree[tree.parent(node)], state_.data()) &&
+           std::equal(state_.begin(), state_.end(), tree[node]);
+}
+
 // Pays for the cuts of the node and its forebears that no later step has used.
 void LandmarkCut::inherit(Node node) {
     std::ranges::copy(costs_.least(), left_.begin());
@@ -111,7 +118,7 @@ void LandmarkCut::inherit(Node node) {
             work_ += 4 + cuts_[cut].size();
             if (std::ranges::none_of(cuts_[cut], used)) pay(cuts_[cut], cut_costs_[cut]);
         }
-        if (node == Node::root || !inherits_) return;
+        if (lineage.parent == node) return;
         operator_marks_[index(lineage.step)] = mark_;
     }
 }
@@ -125,7 +132,7 @@ Cost LandmarkCut::estimate(const SearchTree& tree, Node node) {
     Lineage& lineage = lineages_[index(node)];
     const auto first_cut = static_cast<std::uint32_t>(cuts_.size());
     const std::size_t stored = cuts_.item_count();
-    lineage = {tree.parent(node), tree.step(node), first_cut, first_cut};
+    lineage = {follows_step(tree, node) ? tree.parent(node) : node, tree.step(node), first_cut, first_cut};
     inherit(node);
     explore(tree[node]);
     for (;;) {
@@ -245,8 +252,8 @@ void LandmarkCut::find_cut() {
 
 }  // namespace
 
-std::unique_ptr<Estimator> landmark_cut(const Problem& problem, const Costs& costs, bool inherits) {
-    return std::make_unique<LandmarkCut>(problem, costs, inherits);
+std::unique_ptr<Estimator> landmark_cut(const Problem& problem, const Costs& costs) {
+    return std::make_unique<LandmarkCut>(problem, costs);
 }
 
 }  // namespace hence::guide

@@ -17,12 +17,11 @@ public:
           tree_(space_, problem.start.data(), bytes_per_node + (landmarks_ ? landmarks_->bytes_per_node() : 0)),
           state_(problem.start) {
         if (features.lookahead) lookahead_.emplace(problem);
-        if (features.novelty) novelty_.emplace(space_, 1);
+        if (features.novelty) novelty_.emplace(space_, true);
         for (const Measure measure : {relaxed_length, landmarks_left, novelty}) {
             if ((measure == landmarks_left && !landmarks_) || (measure == novelty && !novelty_)) continue;
-            queues_.push_back({measure, true});
+            if (measure != novelty) queues_.push_back({measure, true});
             queues_.push_back({measure, false});
-            if (measure == novelty && !0) queues_.erase(queues_.end() - 2);
         }
     }
 
@@ -41,7 +40,7 @@ public:
 private:
     static constexpr std::size_t bytes_per_node = 128;
     // The turns that the preferred queues gain whenever a measure falls to a new low.
-    const std::int64_t boost = 1000;
+    static constexpr std::int64_t boost = 1000;
 
     enum Measure : std::uint8_t { relaxed_length, landmarks_left, novelty };
     // A queue holds parents, and not their many successors. All the queues go on from where the last one stopped.
@@ -98,26 +97,19 @@ private:
             if (space_.holds(state, space_.task()[id].precondition)) preferred_.push_back(id);
         }
         progress_[index(node)].end_preferred = static_cast<std::uint32_t>(preferred_.size());
-        const bool improved = enqueue(node, *length);
-        if (lookahead_ && (improved || !gate_ || leap_work_ * gate_ < space_.budget().spent() - began_)) {
-            const auto before = space_.budget().spent();
+        enqueue(node, *length);
+        if (lookahead_) {
             std::copy_n(state, state_.size(), state_.data());
             const Path& steps = lookahead_->follow(state_);
             if (steps.size() > 1) note(tree_.insert(state_.data(), node, steps));
-            leap_work_ += space_.budget().spent() - before;
         }
         return Status::searching;
     }
 
-    bool enqueue(Node node, std::uint32_t length) {
+    void enqueue(Node node, std::uint32_t length) {
         const std::uint32_t left = landmarks_ ? landmarks_->count(node, tree_.parent(node), tree_[node]) : length;
-        const std::uint64_t width = novelty_ ? novelty_->record(novmode_ == 0   ? left
-                                                                : novmode_ == 1 ? length
-                                                                                : std::uint64_t{left} << 32 | length,
-                                                                tree_[node])
-                                             : 0;
-        const std::uint64_t keys[] = {length, tie_ ? std::uint64_t{left} << 24 | length : left,
-                                      width << 56 | std::uint64_t{left} << 24 | (tie_ ? length : 0)};
+        const std::uint64_t width = novelty_ ? novelty_->record(left, tree_[node]) : 0;
+        const std::uint64_t keys[] = {length, left, width << 32 | left};
         const bool improved = length < least_length_ || left < least_left_;
         least_length_ = std::min(least_length_, length);
         least_left_ = std::min(least_left_, left);
@@ -126,7 +118,6 @@ private:
             queue.open.push(keys[queue.measure], node);
             if (improved && queue.preferred) queue.turns -= boost;
         }
-        return improved;
     }
 
     Problem& problem_;
@@ -142,8 +133,6 @@ private:
     std::optional<Node> fresh_ = Node::root;  // made but not yet judged
     std::uint32_t least_length_ = UINT32_MAX, least_left_ = UINT32_MAX;
     StateBuffer state_;
-    int gate_ = 0, tie_ = 0, novmode_ = 0;
-    std::uint64_t leap_work_ = 0, began_ = space_.budget().spent();
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "prover/guide/optimal/optimal.hpp"
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/estimators.hpp"
-#include "prover/guide/search/greedy.hpp"
+#include "prover/guide/search/portfolio.hpp"
 
 namespace hence::guide {
 namespace {
@@ -27,6 +27,7 @@ Problem pose(StateSpace& space, Heuristics& heuristics, Statistics& statistics, 
 }
 
 SearchResult conclude(RaceResult result, Problem& problem) {
+    problem.statistics.strategy = result.winner;
     if (result.status == Status::found) return {Guidance::Kind::found, std::move(result.plan), {}};
     if (result.status != Status::exhausted) return {Guidance::Kind::undecided, {}, "the search ran out of work"};
     if (problem.planner.plan(problem.start.data(), problem.goals)) {
@@ -37,44 +38,6 @@ SearchResult conclude(RaceResult result, Problem& problem) {
     });
     const bool named = lost != problem.goal.required.end();
     return {Guidance::Kind::impossible, {}, unreachable(named ? describe(problem.space.task()[*lost]) : "")};
-}
-
-// No one search wins everywhere. Lookahead goes first, since it settles most tasks within a few relaxed plans.
-RaceResult find_any(Problem& problem, std::uint64_t work_limit, const std::optional<numeric::Envelope>& envelope = {}) {
-    const std::uint64_t head_start = 4 * problem.relaxation.move_count() + 5000;
-    std::vector<Entrant> entrants = {
-        {"lookahead",
-         [&] { return lazy_search(problem, {.lookahead = true, .landmarks = 0 != 0, .novelty = 0 != 0}); }},
-        {"width 1", [&] { return width_search(problem, false); }, head_start},
-        {"landmarks", [&] { return lazy_search(problem, {.landmarks = 1 != 0, .novelty = 1 != 0}); }, head_start},
-        {"width 2", [&] { return width_search(problem, true); }, 8 * head_start},
-    };
-    if (envelope) numeric::add_entrants(entrants, problem, *envelope);
-    RaceResult result = race(entrants, problem, work_limit);
-    if (result.status == Status::found)
-        drop_needless_steps(result.plan, problem.space, problem.start.data(), problem.goal);
-    return result;
-}
-
-// The work that `auto` spends on looking for a cheaper plan than the one that it has.
-std::uint64_t patience(const Problem& problem, const Path& plan) {
-    constexpr std::size_t short_plan = 16;
-    constexpr std::size_t long_plan = 40;
-    constexpr std::size_t few_moves = 2000;
-    if (plan.size() > long_plan || problem.relaxation.move_count() > few_moves) return 0;
-    return plan.size() <= short_plan ? 1'500'000 : 60'000;
-}
-
-void improve(Path& plan, Problem& problem, Costs& costs) {
-    const std::uint64_t work = patience(problem, plan);
-    if (work == 0 || plan.empty()) return;
-    const std::string found_by = problem.statistics.strategy;
-    RaceResult cheaper = find_cheapest(problem, costs, costs.of(plan, problem.start.data()), work);
-    if (cheaper.status != Status::found) {
-        problem.statistics.strategy = found_by;
-        return;
-    }
-    plan = std::move(cheaper.plan);
 }
 
 // Only steps that cost nothing can be needless in a cheapest plan.
@@ -102,7 +65,7 @@ RaceResult find_as_told(Problem& problem, Costs& costs, const Options& options, 
                           : order == Search::astar ? "astar"
                                                    : "greedy",
                           make};
-    return race({&entrant, 1}, problem, work_limit);
+    return Race(problem, {entrant}).run(work_limit);
 }
 
 bool finds_cheapest(const Options& options, const Costs& costs) {
@@ -134,16 +97,16 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     if (!task.quantities.empty()) {
         envelope = numeric::envelope_of(task, budget);
         if (!envelope->obstacle.empty()) return {Guidance::Kind::impossible, {}, std::move(envelope->obstacle)};
-        if ((told || options.optimal) && numeric::soon_refuted(problem, *envelope))
+        if ((told || options.optimal) && numeric::soon_refuted(problem, *envelope)) {
             return conclude({Status::exhausted}, problem);
+        }
     }
+    std::vector<Entrant> entrants = greedy_entrants(problem);
+    if (envelope) numeric::add_entrants(entrants, problem, *envelope);
     RaceResult result = told              ? find_as_told(problem, costs, options, work_limit)
                         : options.optimal ? find_cheapest(problem, costs, infinite_cost, work_limit)
-                                          : find_any(problem, work_limit, envelope);
-    if (result.status == Status::found && !told) {
-        if (!options.optimal) improve(result.plan, problem, costs);
-        drop_free_steps(result.plan, problem, costs);
-    }
+                                          : find_good(problem, std::move(entrants), costs, work_limit);
+    if (result.status == Status::found && !told) drop_free_steps(result.plan, problem, costs);
     if (result.status == Status::found && options.optimal && !costs.exact()) {
         return {Guidance::Kind::undecided, {}, "a cost is negative or too fine to tell which plan is cheapest"};
     }
@@ -165,7 +128,8 @@ SearchResult Replanner::find_plan(std::span<const Fact> state, const Condition& 
     std::optional<Heuristics>& heuristics = tables_->heuristics;
     if (!heuristics || !heuristics->relaxation.covers(goal)) heuristics.emplace(tables_->space, goal);
     Problem problem = pose(tables_->space, *heuristics, tables_->statistics, state, goal);
-    return conclude(find_any(problem, work_limit), problem);
+    Race race(problem, greedy_entrants(problem));
+    return conclude(find_any(race, problem, work_limit), problem);
 }
 
 Guidance guidance_of(SearchResult result, const Task& task, Terms& terms) {

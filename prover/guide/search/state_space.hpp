@@ -94,6 +94,8 @@ public:
         const Place& place = places_[index(fact)];
         state[place.word] = (state[place.word] & ~place.mask) | place.bits;
     }
+    // For a fact without a group.
+    void flip(Word* state, Fact fact) const { state[places_[index(fact)].word] ^= places_[index(fact)].mask; }
 
 private:
     static constexpr std::size_t word_bits = 32;

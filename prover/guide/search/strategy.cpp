@@ -16,39 +16,37 @@ void trace_expansion(const Problem& problem, const Path& path) {
     problem.statistics.trace(fmt::format("expand the state after step {}, {}", path.size(), action));
 }
 
-RaceResult race(std::span<const Entrant> entrants, Problem& problem, std::uint64_t work_limit) {
-    // Long enough that a strategy's tables stay in the cache, and short next to the work that has been done.
+Race::Race(Problem& problem, std::vector<Entrant> entrants) : problem_(problem) {
+    runners_.reserve(entrants.size());
+    for (Entrant& entrant : entrants) {
+        const std::uint64_t delay = entrant.delay;
+        runners_.push_back({std::move(entrant), delay, nullptr});
+    }
+}
+
+RaceResult Race::run(std::uint64_t work_limit) {
+    using Status = Strategy::Status;
+    // A turn is long enough that a strategy's tables stay in the cache, and short next to the work that has been done.
     constexpr std::uint64_t least_turn = 2000;
     constexpr std::uint64_t turns_per_doubling = 32;
-    struct Runner {
-        const Entrant* entrant;
-        std::uint64_t clock;
-        std::unique_ptr<Strategy> strategy;
-    };
-    std::vector<Runner> runners;
-    runners.reserve(entrants.size());
-    for (const Entrant& entrant : entrants) runners.push_back({&entrant, entrant.delay, nullptr});
-    const Budget& budget = problem.space.budget();
+    const Budget& budget = problem_.space.budget();
     const std::uint64_t began = budget.spent();
-    while (!runners.empty()) {
+    while (!runners_.empty()) {
         const std::uint64_t before = budget.spent();
-        if (before - began >= work_limit) return {Strategy::Status::searching};
-        const auto runner = std::ranges::min_element(runners, {}, &Runner::clock);
-        if (!runner->strategy) runner->strategy = runner->entrant->make();
-        if (problem.statistics.trace) problem.statistics.trace(fmt::format("strategy: {}", runner->entrant->name));
+        if (before - began >= work_limit) return {Status::searching};
+        const auto runner = std::ranges::min_element(runners_, {}, &Runner::clock);
+        if (!runner->strategy) runner->strategy = runner->entrant.make();
+        if (problem_.statistics.trace) problem_.statistics.trace(fmt::format("strategy: {}", runner->entrant.name));
         const std::uint64_t turn = least_turn + (before - began) / turns_per_doubling;
-        Strategy::Status status = runner->strategy->step();
-        while (status == Strategy::Status::searching && budget.spent() - before < turn)
-            status = runner->strategy->step();
-        runner->clock += 1 + (budget.spent() - before) / runner->entrant->share;
-        if (status == Strategy::Status::failed) {
-            runners.erase(runner);
-        } else if (status != Strategy::Status::searching) {
-            problem.statistics.strategy = runner->entrant->name;
-            return {status, std::move(runner->strategy->plan)};
-        }
+        Status status = runner->strategy->step();
+        while (status == Status::searching && budget.spent() - before < turn) status = runner->strategy->step();
+        runner->clock += 1 + (budget.spent() - before) / runner->entrant.share;
+        if (status == Status::searching) continue;
+        RaceResult result{status, std::move(runner->strategy->plan), runner->entrant.name};
+        runners_.erase(runner);
+        if (status != Status::failed) return result;
     }
-    return {Strategy::Status::failed};
+    return {Status::failed};
 }
 
 }  // namespace hence::guide

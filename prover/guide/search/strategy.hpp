@@ -55,9 +55,26 @@ struct Entrant {
 struct RaceResult {
     Strategy::Status status;  // `searching` if the work ran out
     Path plan = {};
+    std::string_view winner = {};
 };
 
-// Gives the entrants turns, in proportion to their shares of the work, until one has an answer.
-RaceResult race(std::span<const Entrant> entrants, Problem& problem, std::uint64_t work_limit);
+// Gives the entrants turns, in proportion to their shares of the work.
+class Race {
+public:
+    Race(Problem& problem, std::vector<Entrant> entrants);
+
+    // Until one has an answer. Run again, it goes on with the others.
+    RaceResult run(std::uint64_t work_limit);
+
+private:
+    struct Runner {
+        Entrant entrant;
+        std::uint64_t clock;
+        std::unique_ptr<Strategy> strategy;
+    };
+
+    Problem& problem_;
+    std::vector<Runner> runners_;
+};
 
 }  // namespace hence::guide

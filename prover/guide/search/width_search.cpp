@@ -11,13 +11,14 @@ namespace {
 // was made when a goal was last gained.
 class WidthSearch : public Strategy {
 public:
-    WidthSearch(Problem& problem, bool with_pairs)
+    WidthSearch(Problem& problem, WidthFeatures features)
         : problem_(problem),
           space_(problem.space),
           tree_(space_, problem.start.data(), 2 * sizeof(Standing)),
-          novelty_(space_, with_pairs),
+          novelty_(space_, features.pairs),
           marks_(problem.relaxation.proposition_count()),
-          state_(problem.start) {
+          state_(problem.start),
+          dives_(features.dives) {
         standings_.push_back({goals_left(problem.start.data())});
         novelty_.record(standings_[0].kind(), problem.start.data());
         open_.push(0, Node::root);
@@ -67,11 +68,7 @@ private:
     bool replan(Node node) {
         if (!problem_.planner.plan(tree_[node], problem_.goals)) return false;
         standings_[index(node)].subgoals = static_cast<std::uint32_t>(subgoals_.size());
-        if (allr_) {
-            for (auto id : problem_.planner.operators())
-                for (auto g : problem_.relaxation.gives[(unsigned)id]) subgoals_.push(g);
-        } else
-            for (const Proposition subgoal : problem_.planner.subgoals()) subgoals_.push(subgoal);
+        for (const Proposition subgoal : problem_.planner.subgoals()) subgoals_.push(subgoal);
         subgoals_.close();
         return true;
     }
@@ -128,10 +125,9 @@ private:
         const auto [node, fresh] = tree_.insert(state_.data(), parent, id);
         if (!fresh) return met_.resize(cells);
         standings_.push_back(after);
-        open_.push(after.goals_left == 0
-                       ? 0
-                       : width << 60 | std::uint64_t{after.goals_left} << 32 | (bymet_ ? ~after.met : after.depth),
-                   node);
+        const std::uint64_t rank =
+            width << 60 | std::uint64_t{after.goals_left} << 32 | (dives_ ? ~after.met : after.depth);
+        open_.push(after.goals_left == 0 ? 0 : rank, node);
     }
 
     Problem& problem_;
@@ -149,13 +145,13 @@ private:
     StateBuffer state_;
     Path applicable_;
     std::vector<Fact> added_;
-    int bymet_ = 0, allr_ = 0;
+    bool dives_;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> width_search(Problem& problem, bool with_pairs) {
-    return std::make_unique<WidthSearch>(problem, with_pairs);
+std::unique_ptr<Strategy> width_search(Problem& problem, WidthFeatures features) {
+    return std::make_unique<WidthSearch>(problem, features);
 }
 
 }  // namespace hence::guide

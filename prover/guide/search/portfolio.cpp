@@ -1,0 +1,72 @@
+#include "prover/guide/search/portfolio.hpp"
+
+#include <algorithm>
+
+#include "prover/guide/optimal/optimal.hpp"
+#include "prover/guide/search/elimination.hpp"
+#include "prover/guide/search/greedy.hpp"
+
+namespace hence::guide {
+namespace {
+
+constexpr std::string_view first_entrant = "lookahead";
+
+// The work that goes into showing that no plan is cheaper than this one. A million units are about 20 ms.
+std::uint64_t patience(const Problem& problem, const Path& plan) {
+    constexpr std::size_t short_plan = 16;
+    constexpr std::size_t long_plan = 40;
+    constexpr std::size_t few_moves = 2000;
+    if (plan.size() > long_plan || problem.relaxation.move_count() > few_moves) return 0;
+    return plan.size() <= short_plan ? 1'500'000 : 60'000;
+}
+
+// The work that the other searches get when lookahead, which is apt to wander, has found the first plan. The further
+// that is from the relaxed plan's length, the likelier it is that they do better.
+std::uint64_t second_chance(Problem& problem, const Path& plan, std::uint64_t spent) {
+    const std::size_t relaxed = problem.planner.plan(problem.start.data(), problem.goals).value_or(0);
+    if (plan.size() <= relaxed + relaxed / 16) return 0;
+    const std::uint64_t factor = 5 * plan.size() > 7 * relaxed ? 8 : 1;
+    return std::clamp<std::uint64_t>(factor * spent, 100'000, 10'000'000);
+}
+
+}  // namespace
+
+// No one search wins everywhere. Lookahead goes first, since it settles most tasks within a few relaxed plans.
+std::vector<Entrant> greedy_entrants(Problem& problem) {
+    const std::uint64_t head_start = 4 * problem.relaxation.move_count() + 5000;
+    return {
+        {first_entrant, [&] { return lazy_search(problem, {.lookahead = true}); }},
+        {"width 1", [&] { return width_search(problem, {}); }, head_start, 2},
+        {"landmarks", [&] { return lazy_search(problem, {.landmarks = true, .novelty = true}); }, head_start},
+        {"width 1, diving", [&] { return width_search(problem, {.dives = true}); }, 12 * head_start},
+        {"width 2", [&] { return width_search(problem, {.pairs = true}); }, 12 * head_start},
+    };
+}
+
+RaceResult find_any(Race& race, Problem& problem, std::uint64_t work_limit) {
+    RaceResult result = race.run(work_limit);
+    if (result.status == Strategy::Status::found) {
+        drop_needless_steps(result.plan, problem.space, problem.start.data(), problem.goal);
+    }
+    return result;
+}
+
+RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& costs, std::uint64_t work_limit) {
+    const Budget& budget = problem.space.budget();
+    const std::uint64_t began = budget.spent();
+    Race race(problem, std::move(entrants));
+    RaceResult best = find_any(race, problem, work_limit);
+    if (best.status != Strategy::Status::found) return best;
+    const std::uint64_t spent = budget.spent() - began;
+    const auto worth = [&](const Path& plan) { return std::pair(costs.of(plan, problem.start.data()), plan.size()); };
+    if (const std::uint64_t work = patience(problem, best.plan)) {
+        RaceResult cheapest = find_cheapest(problem, costs, worth(best.plan).first, work);
+        if (cheapest.status == Strategy::Status::found) return cheapest;
+        if (cheapest.status == Strategy::Status::exhausted) return best;
+    }
+    if (best.winner != first_entrant) return best;
+    RaceResult other = find_any(race, problem, second_chance(problem, best.plan, spent));
+    return other.status == Strategy::Status::found && worth(other.plan) < worth(best.plan) ? other : best;
+}
+
+}  // namespace hence::guide
