@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "logic/print.hpp"
 #include "logic/state_rules.hpp"
 #include "prover/deduction/abduction/repairs.hpp"
 #include "prover/deduction/allowance.hpp"
