@@ -102,7 +102,7 @@ private:
 
     void pursue(Node node) {
         const std::uint64_t before = space_.budget().spent();
-        for (const Pursuit::Leg& leg : pursuit_->run(tree_[node], attempts_++)) {
+        for (const Pursuit::Leg& leg : pursuit_->run(tree_[node])) {
             const auto [end, fresh] = tree_.insert(leg.end.data(), node, leg.steps);
             if (fresh) leaps_.push_back(end);
             node = end;
@@ -121,8 +121,7 @@ private:
     std::vector<Node> leaps_ = {Node::root};  // made but not yet judged
     std::int64_t preferred_turns_ = 0;
     double least_distance_ = std::numeric_limits<double>::infinity();
-    std::int64_t credit_ = 0;  // the work that pursuits may do, which is as much as the search does
-    std::uint64_t attempts_ = 0;
+    std::int64_t credit_ = 0;     // the work that pursuits may do, which is as much as the search does
     std::optional<Node> listed_;  // whose operators `applicable_` holds
     Path applicable_, steps_;
     StateBuffer state_;

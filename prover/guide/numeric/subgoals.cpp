@@ -214,7 +214,7 @@ private:
         for (const auto& [further, shift] : source.shifts) {
             if (further != current) close_way(source, std::exchange(current, further));
             if (shift.kind != Shift::Kind::fixed || shift.amount > 0) built_.gains.push(shift);
-            if (shift.kind == Shift::Kind::fixed && !source.conditional) fixed_.emplace_back(source.id, shift);
+            if (!source.conditional) sure_shifts_.emplace_back(source.id, shift);
         }
         close_way(source, current);
     }
@@ -235,7 +235,7 @@ private:
                              });
                          }};
         built_.shifts = {task_.operators.size(), [&](const auto& put) {
-                             for (const auto& [id, shift] : fixed_) put(index(id), shift);
+                             for (const auto& [id, shift] : sure_shifts_) put(index(id), shift);
                          }};
     }
 
@@ -250,7 +250,7 @@ private:
     Map<std::vector<double>, Need> linear_;
     std::vector<Form> forms_;
     Lists<std::uint32_t> writers_;
-    std::vector<std::pair<OperatorId, Shift>> fixed_;
+    std::vector<std::pair<OperatorId, Shift>> sure_shifts_;
 };
 
 Subgoals::Subgoals(const Task& task, Budget& budget) : task_(task) { SubgoalBuilder(*this, budget).run(); }

@@ -56,7 +56,7 @@ public:
     Lists<Shift> gains;
 
     Lists<Way> needed_by, met_by;  // for each need
-    Lists<Shift> shifts;           // for each operator: its fixed effects on inequalities, losses too
+    Lists<Shift> shifts;           // for each operator: its unconditional effects on inequalities, losses too
 
 private:
     friend class SubgoalBuilder;

@@ -1,3 +1,4 @@
+#include <bit>
 #include <boost/container_hash/hash.hpp>
 #include <tuple>
 
@@ -63,8 +64,11 @@ private:
         boost::hash_combine(a, b);
         return a;
     }
+
+    // Only a value's leading bits count, or each coin taken from a hoard would make a state look new.
     std::size_t feature(Quantity quantity) const {
-        return mix(index(quantity), boost::hash_value(view_.values()[index(quantity)]));
+        constexpr int ignored_bits = 52 - 3;
+        return mix(index(quantity), std::bit_cast<std::uint64_t>(view_.values()[index(quantity)]) >> ignored_bits);
     }
 
     // A clash of hashes only makes a state look less new than it is.

@@ -44,19 +44,22 @@ bool drop_some(Path& plan, StateSpace& space, State start, const Condition& goal
         skipped.assign(1, first);
         for (std::size_t i = first + 1; i < plan.size(); ++i) {
             space.budget().spend(1 + space.width() / 64);
-            if (dropped[i] || space.advance(trial, plan[i])) continue;
+            if (dropped[i] || space.hurry(trial, plan[i])) continue;
             if (essential[i]) return false;
             skipped.push_back(i);
         }
+        space.settle(trial);
         return space.holds(trial.data(), goal);
     };
     Path kept;
     for (std::size_t i = 0; i < plan.size(); ++i) {
-        if (!dropped[i] && !essential[i] && works_without(i)) {
+        // To leave out any one of a run of equal steps comes to the same.
+        const bool repeats = !kept.empty() && kept.back() == plan[i];
+        if (!dropped[i] && !essential[i] && !repeats && works_without(i)) {
             for (const std::size_t step : skipped) dropped[step] = true;
         }
         if (dropped[i]) continue;
-        space.advance(state, plan[i]);
+        space.hurry(state, plan[i]);
         kept.push_back(plan[i]);
     }
     plan.swap(kept);

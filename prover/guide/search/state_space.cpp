@@ -97,6 +97,13 @@ void StateSpace::file_rules() {
         rule_sizes_.push_back(static_cast<std::uint32_t>(std::max<std::size_t>(1, rule.body.required.size())));
         if (rule.stratum >= rules_ready_.size()) rules_ready_.resize(rule.stratum + 1);
     }
+    const auto is_derived = [&](Fact fact) {
+        return (basic_bits_[places_[index(fact)].word] & places_[index(fact)].mask) == 0;
+    };
+    operators_read_rules_ = std::ranges::any_of(task_.operators, [&](const Operator& event) {
+        return !event.conditional.empty() || std::ranges::any_of(event.precondition.required, is_derived) ||
+               std::ranges::any_of(event.precondition.forbidden, is_derived);
+    });
 }
 
 StateBuffer StateSpace::pack(std::span<const Fact> facts) {
@@ -181,7 +188,7 @@ bool StateSpace::update(const Change& change, State from, Word* to) {
     return true;
 }
 
-bool StateSpace::apply(const Operator& taken, State from, Word* to) {
+bool StateSpace::apply_basic(const Operator& taken, State from, Word* to) {
     std::copy_n(from, width_, to);
     remove(to, taken.change.deletes);
     if (!taken.change.updates.empty() && !update(taken.change, from, to)) return false;
@@ -199,7 +206,20 @@ bool StateSpace::apply(const Operator& taken, State from, Word* to) {
         }
     }
     for (const Fact fact : taken.change.adds) set(to, fact);
+    return true;
+}
+
+bool StateSpace::apply(const Operator& taken, State from, Word* to) {
+    if (!apply_basic(taken, from, to)) return false;
     if (!task_.rules.empty()) derive(to);
+    return true;
+}
+
+bool StateSpace::hurry(StateBuffer& state, OperatorId id) {
+    if (operators_read_rules_) return advance(state, id);
+    if (!holds(state.data(), task_[id].precondition) || !apply_basic(task_[id], state.data(), scratch_.data()))
+        return false;
+    state.swap(scratch_);
     return true;
 }
 

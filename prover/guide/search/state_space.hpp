@@ -89,6 +89,12 @@ public:
     bool apply(const Operator& taken, State from, Word* to);
     // Moves the state on, if the operator applies.
     bool advance(StateBuffer& state, OperatorId id);
+    // The same for a run of steps, of which only the end is looked at: derived facts that no operator reads are left
+    // as they were, until `settle`.
+    bool hurry(StateBuffer& state, OperatorId id);
+    void settle(StateBuffer& state) {
+        if (!task_.rules.empty() && !operators_read_rules_) derive(state.data());
+    }
 
     void set(Word* state, Fact fact) const {
         const Place& place = places_[index(fact)];
@@ -116,6 +122,7 @@ private:
     void remove(Word* state, Slice<Fact> facts) const;
     bool update(const Change& change, State from, Word* to);
     Word encode(const Rational& number);
+    bool apply_basic(const Operator& taken, State from, Word* to);
     void derive(Word* state);
 
     const Task& task_;
@@ -133,6 +140,7 @@ private:
 
     Lists<std::uint32_t> rules_waiting_;  // by fact, and last those that require none
     StateBuffer basic_bits_;
+    bool operators_read_rules_ = false;
     std::vector<std::uint32_t> rule_sizes_, rule_missing_;
     std::vector<std::vector<std::uint32_t>> rules_ready_;  // by stratum
     StateBuffer scratch_;
