@@ -29,6 +29,7 @@ include(cmake/targets.cmake)
 add_subdirectory(logic)
 add_subdirectory(prover)
 add_subdirectory(extract)
+add_subdirectory(agent/route)
 add_subdirectory(cli)
 
 if(HENCE_TESTS)

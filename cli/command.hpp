@@ -35,5 +35,6 @@ Command ask_command();
 Command validate_command();
 Command check_command();
 Command translate_command();
+Command route_command();
 
 }  // namespace hence::cli

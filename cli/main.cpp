@@ -26,6 +26,7 @@ Exit run(int argc, char** argv) {
                                                check_command(),
                                                validate_command(),
                                                translate_command(),
+                                               route_command(),
                                            });
         return std::fflush(stdout) == 0 && std::ferror(stdout) == 0
                    ? code

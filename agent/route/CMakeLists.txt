@@ -1,0 +1,1 @@
+hence_library(hence_route FOLDERS . USES hence_logic)

@@ -1,0 +1,103 @@
+// The map and scenario formats of the Moving AI benchmarks.
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "agent/route/reader.hpp"
+
+namespace hence::route {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+// Hands out a text's words or lines, and complains at the last one.
+class Scanner {
+public:
+    explicit Scanner(const Source& source) : source_(source), rest_(source.text()) {}
+
+    bool at_end() const { return rest_.find_first_not_of(blanks) == std::string_view::npos; }
+    std::string_view word() { return take(blanks); }
+
+    std::vector<std::string_view> line_of_words() {
+        std::vector<std::string_view> words{word()};
+        while (!at_end() && rest_.find_first_not_of(" \t") != rest_.find_first_of("\r\n")) words.push_back(word());
+        return words;
+    }
+
+    [[noreturn]] void reject(std::string_view text, std::string_view message) const {
+        throw InputError({&source_, static_cast<std::uint32_t>(text.data() - source_.text().data())}, message);
+    }
+
+    int number(std::string_view text, int least, int most, std::string_view what) const {
+        int value = 0;
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error == std::errc() && stop == text.data() + text.size() && value >= least && value <= most) return value;
+        reject(text, fmt::format("expected {} from {} to {}, found '{}'", what, least, most, text));
+    }
+
+private:
+    std::string_view take(std::string_view ends) {
+        rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
+        const std::string_view taken = rest_.substr(0, rest_.find_first_of(ends));
+        rest_.remove_prefix(taken.size());
+        return taken;
+    }
+
+    const Source& source_;
+    std::string_view rest_;
+};
+
+}  // namespace
+
+Grid read_map(const Source& source) {
+    Scanner scanner(source);
+    int width = 0, height = 0;
+    for (std::string_view key = scanner.word(); fold_case(key) != "map" || width == 0 || height == 0;
+         key = scanner.word()) {
+        const std::string name = fold_case(key);
+        if (name != "type" && name != "width" && name != "height")
+            scanner.reject(key, "expected 'type', 'height' and 'width', and then 'map'");
+        const std::string_view value = scanner.word();
+        if (name != "type") (name == "width" ? width : height) = scanner.number(value, 1, Grid::max_side, "a size");
+        if (name == "type" && fold_case(value) != "octile") scanner.reject(value, "expected 'octile'");
+    }
+    std::vector<std::string_view> rows;
+    while (std::ssize(rows) < height) {
+        const std::string_view row = rows.emplace_back(scanner.word());
+        if (std::ssize(row) != width)
+            scanner.reject(row, fmt::format("expected row {} of {}, with {} cells, found {} cells", rows.size(), height,
+                                            width, row.size()));
+        for (const char& letter : row) {
+            const bool is_known = letter == '.' || letter == '@' || letter == 'T' || letter == 'G' || letter == 'O' ||
+                                  letter == 'S' || letter == 'W';
+            if (!is_known) scanner.reject({&letter, 1}, "expected one of . G S @ O T W");
+        }
+    }
+    if (!scanner.at_end()) scanner.reject(scanner.word(), fmt::format("expected the map to end after {} rows", height));
+    return Grid(rows);
+}
+
+std::vector<std::pair<Cell, Cell>> read_scenario(const Grid& grid, const Source& source) {
+    constexpr std::size_t fields = 9;
+    Scanner scanner(source);
+    std::vector<std::pair<Cell, Cell>> queries;
+    while (!scanner.at_end()) {
+        const std::vector<std::string_view> words = scanner.line_of_words();
+        if (fold_case(words[0]) == "version") continue;
+        if (words.size() < fields)
+            scanner.reject(words[0], "expected a bucket, a map, its width and height, a start, a goal and a length");
+        // Counted from the end, since the map's name may hold spaces.
+        const std::span<const std::string_view> numbers = std::span(words).last(fields - 2);
+        scanner.number(numbers[0], grid.width(), grid.width(), "this map's width,");
+        scanner.number(numbers[1], grid.height(), grid.height(), "this map's height,");
+        const auto cell = [&](std::size_t first) {
+            return Cell{scanner.number(numbers[first], 0, grid.width() - 1, "a column"),
+                        scanner.number(numbers[first + 1], 0, grid.height() - 1, "a row")};
+        };
+        const Cell start = cell(2);
+        queries.emplace_back(start, cell(4));
+    }
+    return queries;
+}
+
+}  // namespace hence::route
