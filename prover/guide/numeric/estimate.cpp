@@ -22,6 +22,7 @@ Estimate::Estimate(const Subgoals& subgoals)
 
 bool Estimate::explore(const View& view, bool everything) {
     tallies_ = fresh_tallies_;
+    for (const Way way : banned) ++tallies_[index(way)].missing;
     labels_.assign(subgoals_.need_count(), {});
     heap_.clear();
     waiting_.clear();
@@ -38,7 +39,9 @@ bool Estimate::explore(const View& view, bool everything) {
         labels_[index(need)].cost = 0;
         goals_left -= is_goal_[index(need)];
     }
-    for (const Way way : free_ways_) take(way, view);
+    for (const Way way : free_ways_) {
+        if (tallies_[index(way)].missing == 0) take(way, view);
+    }
     for (const Need need : waiting_) settle(need, view);
     while (!heap_.empty() && (everything || goals_left > 0)) {
         std::ranges::pop_heap(heap_, std::greater());

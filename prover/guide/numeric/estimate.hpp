@@ -25,6 +25,9 @@ public:
     bool explore(const View& view, bool everything);
     const Label& operator[](Need need) const { return labels_[index(need)]; }
 
+    // Ways that explorations are to do without.
+    std::vector<Way> banned;
+
     // These follow a successful exploration.
     double sum_of_goals() const;
     double relaxed_plan();

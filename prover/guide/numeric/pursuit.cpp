@@ -13,6 +13,7 @@ constexpr double max_patience = 1e6;
 // To come back to a state may be on the way to somewhere else, but not for ever.
 constexpr std::uint32_t max_visits = 8;
 constexpr std::size_t max_retreats = 16;
+constexpr std::size_t max_banned = 16;
 // Labelling afresh for each goal gives shorter plans, but costs ways times goals.
 constexpr std::size_t max_relabelling = 20'000'000;
 
@@ -40,7 +41,6 @@ Pursuit::Pursuit(const Subgoals& subgoals, StateSpace& space)
 
 // When some amount runs out on the way to a goal, it goes back a leg, or several, and tops that amount up first.
 std::vector<Pursuit::Leg> Pursuit::run(State start) {
-    relapses_.assign(subgoals_.need_count(), 0);
     std::vector<Leg> best;
     std::size_t best_unmet = SIZE_MAX;
     std::size_t retreats = 0;
@@ -71,6 +71,9 @@ bool Pursuit::pursue(State start, Need precaution) {
     view_.look_at(state_.data());
     steps_.clear();
     visits_.clear();
+    relapses_.assign(subgoals_.need_count(), 0);
+    estimate_.banned.clear();
+    new_goal_ = false;
     lacking_ = Need::none;
     labels_fresh_ = false;
     fewest_unmet_ = std::ranges::count_if(subgoals_.goal, [&](Need need) { return !view_.meets(need); });
@@ -117,9 +120,10 @@ bool Pursuit::advance() {
     }
     if (missing != Need::none) {
         if (use_of(missing) > 0) lacking_ = missing;
-        return frame.tries-- > 0 && (take_up(missing) || rethink());
+        if (frame.tries-- == 0) return do_without(frame.way);
+        return take_up(missing) || rethink();
     }
-    if (!apply(frame)) return false;
+    if (!apply(frame)) return do_without(frames_[1].way);
     // What suits best may change with each step.
     if (const Way other = view_.meets(frame.need) ? Way::none : ready_way(frame.need); other != Way::none) {
         const Frame next{frame.need, other, frame.wanted};
@@ -133,13 +137,12 @@ bool Pursuit::take_up_goal() {
     space_.budget().spend(subgoals_.goal.size() / 2);
     const auto unmet =
         static_cast<std::size_t>(std::ranges::count_if(subgoals_.goal, [&](Need need) { return !view_.meets(need); }));
-    if (unmet < fewest_unmet_) {
-        fewest_unmet_ = unmet;
-        patience_ = full_patience_;
-        if (!labels_fresh_ && subgoals_.needs.size() * subgoals_.goal.size() < max_relabelling && !rethink()) {
-            ++fewest_unmet_;
+    if (!steps_.empty() && (std::exchange(new_goal_, false) || unmet < fewest_unmet_)) {
+        estimate_.banned.clear();
+        if (!labels_fresh_ && subgoals_.needs.size() * subgoals_.goal.size() < max_relabelling && !rethink())
             return false;
-        }
+        if (unmet < fewest_unmet_) patience_ = full_patience_;
+        fewest_unmet_ = std::min(fewest_unmet_, unmet);
         legs_.push_back({std::exchange(steps_, {}), state_});
     }
     // The nearest goal gives short plans, and a fixed order settles goals that disturb each other.
@@ -151,7 +154,7 @@ bool Pursuit::take_up_goal() {
     });
     if (goal == Need::none) return false;
     if (!take_up(goal)) return rethink();
-    ++relapses_[index(goal)];
+    new_goal_ = relapses_[index(goal)]++ == 0;
     return true;
 }
 
@@ -203,6 +206,16 @@ bool Pursuit::rethink() {
     return true;
 }
 
+// For a way that has led round in a circle.
+bool Pursuit::do_without(Way way) {
+    if (estimate_.banned.size() == max_banned) return false;
+    estimate_.banned.push_back(way);
+    while (frames_.size() > 1) pop();
+    visits_.clear();
+    labels_fresh_ = false;
+    return rethink();
+}
+
 // The need with the longest chain behind it comes first, since meeting that would undo the others.
 Need Pursuit::most_pressing(const Frame& frame) const {
     return least(needs_of(frame), [&](Need need) {
@@ -218,6 +231,7 @@ Way Pursuit::ready_way(Need need) const {
         const OperatorId id = subgoals_.operator_of[index(way)];
         const auto is_met = [&](Need part) { return view_.meets(part); };
         if (id == Subgoals::by_rule || !std::ranges::all_of(subgoals_.needs[index(way)], is_met)) return {};
+        if (std::ranges::count(estimate_.banned, way) > 0) return {};
         return std::pair(times_for(need, way) + harm_of(id, need), shuffled(index(way)));
     });
 }

@@ -40,6 +40,7 @@ private:
     bool take_precaution(Need need);
     bool apply(Frame& frame);
     bool rethink();
+    bool do_without(Way way);
 
     Need most_pressing(const Frame& frame) const;
     Way ready_way(Need need) const;
@@ -63,6 +64,7 @@ private:
     Need lacking_ = Need::none;            // the amount that last ran out
 
     std::size_t fewest_unmet_ = 0;
+    bool new_goal_ = false;  // whether the latest goal was taken up for the first time
     std::int64_t patience_ = 0, full_patience_ = 0;
     Map<std::size_t, std::uint32_t> visits_;  // by hash of the state
     Path steps_;

@@ -255,6 +255,19 @@ private:
 
 Subgoals::Subgoals(const Task& task, Budget& budget) : task_(task) { SubgoalBuilder(*this, budget).run(); }
 
+std::vector<int> Subgoals::preferences() const {
+    std::vector<int> wants_more(task_.quantities.size());
+    std::vector<int> wants_less(task_.quantities.size());
+    const auto wants_both = [&](Quantity quantity) { wants_more[index(quantity)] = wants_less[index(quantity)] = 1; };
+    for (std::size_t i = 0; i < inequalities_.size(); ++i) {
+        const Inequality& tested = inequalities_[i];
+        if (!tested.linear) for_each_quantity(task_, {Op::at_most, tested.lesser, tested.greater}, wants_both);
+        for (const auto [quantity, weight] : weights_[i]) (weight > 0 ? wants_more : wants_less)[index(quantity)] = 1;
+    }
+    std::ranges::transform(wants_more, wants_less, wants_more.begin(), std::minus());
+    return wants_more;
+}
+
 double Subgoals::evaluate(Expression expression, Values values) const {
     const ExpressionNode& node = task_[expression];
     if (node.op == Op::value) return values[index(node.quantity)];

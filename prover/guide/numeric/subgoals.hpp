@@ -46,6 +46,9 @@ public:
     // The same, give or take rounding, once the operator has been applied.
     double margin_after(Need inequality, OperatorId id, Values values) const;
 
+    // For each quantity: 1 if no inequality minds there being more of it, -1 likewise for less, and otherwise 0.
+    std::vector<int> preferences() const;
+
     std::vector<Fact> denied;
     std::size_t first_inequality = 0;
     std::vector<Need> goal;

@@ -2,6 +2,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <tuple>
 
+#include "prover/guide/numeric/dominance.hpp"
 #include "prover/guide/numeric/greedy.hpp"
 #include "prover/guide/numeric/view.hpp"
 #include "prover/guide/search/search_tree.hpp"
@@ -17,6 +18,7 @@ public:
           subgoals_(subgoals),
           view_(subgoals, space_),
           tree_(space_, problem.start.data(), bytes_per_node),
+          dominance_(subgoals, space_.budget()),
           state_(problem.start),
           seen_(seen_bits / 64) {
         open_.push({}, Node::root);
@@ -25,6 +27,7 @@ public:
     Status step() override {
         if (open_.empty()) return Status::failed;
         const Node parent = open_.pop_oldest();
+        if (dominance_.outdone(parent)) return Status::searching;
         note_expansion(problem_, tree_, parent);
         space_.applicable(tree_[parent], applicable_);
         for (const OperatorId id : applicable_) {
@@ -38,6 +41,7 @@ public:
                 return Status::found;
             }
             view_.look_at(state_.data());
+            if (!dominance_.record(node, view_)) continue;
             const auto [unmet, distance] = distance_to_goal();
             open_.push({novelty(unmet, id), unmet, distance}, node);
         }
@@ -103,6 +107,7 @@ private:
     const Subgoals& subgoals_;
     View view_;
     SearchTree tree_;
+    Dominance dominance_;
     OpenList<std::tuple<int, std::size_t, double>, Node> open_;
     StateBuffer state_;
     Path applicable_;
