@@ -1,0 +1,39 @@
+// The brute-force oracle: it acts plans out in every world that a model allows.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "tests/oracle/model.hpp"
+
+namespace oracle {
+
+// A named object, the value that an earlier step learned, or anything at all.
+struct Argument {
+    enum class Kind { object, learned, open };
+    Kind kind = Kind::object;
+    int value = 0;  // the object, or the step counted from 0
+};
+
+struct Step {
+    int action = 0;
+    Argument argument;
+    double start = 0;
+};
+
+struct Plan {
+    std::vector<Step> steps;
+    std::vector<std::pair<int, int>> orderings;
+    std::vector<std::pair<Argument, Argument>> distinct;
+    double cost = 0, end = 0;
+};
+
+bool has_worlds(const Model& model);
+
+// What goes wrong in some world and some allowed order, or nothing.
+std::string fault_in(const Model& model, const Plan& plan);
+
+// A cheapest plan among the short ones that work in every world with no assumption.
+std::optional<Plan> cheapest_short_plan(const Model& model);
+
+}  // namespace oracle
