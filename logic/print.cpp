@@ -45,7 +45,7 @@ private:
             case Op::variable:
             case Op::open: text_.append("?").append(term.name()); return;
             case Op::parameter: text_.append("@").append(term.name()); return;
-            case Op::occurrence: text_.append("$i-").append(term[0].number().to_string()); return;
+            case Op::occurrence: text_.append("$i-").append(print(term[0])); return;
             case Op::fresh: write_fresh(term); return;
             default: break;
         }
@@ -77,7 +77,7 @@ private:
         const bool numbered = term.size() == 1 && term[0].is(Op::occurrence);
         const bool explicit_interval = term.size() == 1 && !numbered && (exact_ || !term[0].is(Op::variable));
         text_.append(explicit_interval ? "($" : "$").append(term.name());
-        if (numbered) text_.append("-").append(term[0][0].number().to_string());
+        if (numbered) text_.append("-").append(print(term[0][0]));
         if (explicit_interval) {
             text_ += ' ';
             write(term[0], false);

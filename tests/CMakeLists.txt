@@ -22,6 +22,14 @@ foreach(folder IN LISTS folders)
     endif()
 endforeach()
 
+# The oracle's brute force is the one part of the tests that is worth optimising.
+file(GLOB oracle_sources oracle/*.cpp)
+list(FILTER oracle_sources EXCLUDE REGEX _test.cpp)
+target_sources(oracle_test PRIVATE ${oracle_sources})
+if(NOT MSVC)
+    set_source_files_properties(oracle/worlds.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+
 # These drive the program as a user would.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py docs/*_test.py)

@@ -33,7 +33,9 @@ private:
     int pick(int least, int most) { return least + static_cast<int>(random_() % (most - least + 1)); }
     bool chance(int percent) { return pick(0, 99) < percent; }
 
-    static Expr fluent(Family family, Expr argument) { return {Kind::fluent, static_cast<int>(family), {std::move(argument)}}; }
+    static Expr fluent(Family family, Expr argument) {
+        return {Kind::fluent, static_cast<int>(family), {std::move(argument)}};
+    }
     Expr named() { return {Kind::object, pick(0, objects - 2)}; }
     Expr flag() { return fluent(Family::flag, named()); }
     Expr holder() { return fluent(Family::holder, {Kind::object, pick(0, 1)}); }
@@ -44,33 +46,40 @@ private:
         return has_holders_ && chance(20) ? holder() : named();
     }
 
-    Expr quantity() { return chance(50) ? fluent(Family::count, {Kind::object, pick(0, 1)}) : fluent(Family::cash, chance(50) ? Expr{Kind::object, 0} : object()); }
+    Expr quantity() {
+        return chance(50) ? fluent(Family::count, {Kind::object, pick(0, 1)})
+                          : fluent(Family::cash, chance(50) ? Expr{Kind::object, 0} : object());
+    }
     Expr boolean() { return chance(55) ? flag() : fluent(Family::mark, object()); }
 
     Expr test(Expr subject, bool truth) {
         const Expr holds{Kind::equal, 0, {subject, {Kind::truth, 1}}};
         if (truth) return holds;
-        return model_.is_closed || chance(50) ? Expr{Kind::negation, 0, {holds}} : Expr{Kind::equal, 0, {std::move(subject), {Kind::truth, 0}}};
+        return model_.is_closed || chance(50) ? Expr{Kind::negation, 0, {holds}}
+                                              : Expr{Kind::equal, 0, {std::move(subject), {Kind::truth, 0}}};
     }
 
     Expr literal(bool may_be_derived) {
         if (has_numbers_ && chance(30)) {
             const Expr bound = chance(70) ? Expr{Kind::number, pick(0, 5)} : quantity();
-            return chance(75) ? Expr{Kind::at_least, 0, {quantity(), bound}} : Expr{Kind::at_least, 0, {bound, quantity()}};
+            return chance(75) ? Expr{Kind::at_least, 0, {quantity(), bound}}
+                              : Expr{Kind::at_least, 0, {bound, quantity()}};
         }
         if (has_holders_ && chance(30)) {
             const Expr same{Kind::equal, 0, {holder(), object()}};
             return chance(80) ? same : Expr{Kind::negation, 0, {same}};
         }
         if (chance(8)) return fluent(Family::friendly, object());
-        if (may_be_derived && model_.armed && chance(30)) return test(fluent(Family::armed, {Kind::object, 0}), !model_.armed_by_definition || chance(60));
+        if (may_be_derived && model_.armed && chance(30))
+            return test(fluent(Family::armed, {Kind::object, 0}), !model_.armed_by_definition || chance(60));
         return test(boolean(), chance(70));
     }
 
     Expr conjunction(int least, bool may_be_derived = true) {
         Expr all;
         for (int count = pick(least, 2); count-- > 0;) {
-            all.args.push_back(chance(10) ? Expr{Kind::any, 0, {literal(may_be_derived), literal(may_be_derived)}} : literal(may_be_derived));
+            all.args.push_back(chance(10) ? Expr{Kind::any, 0, {literal(may_be_derived), literal(may_be_derived)}}
+                                          : literal(may_be_derived));
         }
         return all;
     }
@@ -86,7 +95,8 @@ private:
     }
 
     Action action(bool is_timed) {
-        Action made{.has_parameter = chance(45), .cost = chance(80) ? 1 : pick(2, 4), .duration = is_timed ? pick(1, 3) : 0};
+        Action made{
+            .has_parameter = chance(45), .cost = chance(80) ? 1 : pick(2, 4), .duration = is_timed ? pick(1, 3) : 0};
         has_parameter_ = made.has_parameter;
         made.takes_only_named = made.has_parameter && (model_.is_closed || chance(30));
         if (made.takes_only_named || chance(40)) made.precondition = conjunction(0);
@@ -95,7 +105,8 @@ private:
             Law& law = made.laws.emplace_back();
             if (!made.precondition || made.laws.size() > 1) law.condition = conjunction(0);
             if (has_holders_ && made.laws.size() == 1 && !has_each_ && chance(35)) law.senses = holder();
-            for (int effects = law.senses ? pick(0, 1) : pick(1, 2); effects-- > 0;) law.effects.push_back(assignment());
+            for (int effects = law.senses ? pick(0, 1) : pick(1, 2); effects-- > 0;)
+                law.effects.push_back(assignment());
         }
         has_parameter_ = has_each_ = false;
         return made;
@@ -109,9 +120,11 @@ private:
             if (action.laws[0].effects.empty()) continue;
             Assignment effect = action.laws[0].effects[0];
             Expr& subject = effect.fluent.args[0];
-            if (subject.kind == Kind::parameter || subject.kind == Kind::each) subject = has_holders_ && chance(50) ? holder() : named();
+            if (subject.kind == Kind::parameter || subject.kind == Kind::each)
+                subject = has_holders_ && chance(50) ? holder() : named();
             if (effect.value.kind == Kind::truth) all.args.push_back(test(effect.fluent, effect.value.value != 0));
-            if (effect.value.kind == Kind::sum) all.args.push_back({Kind::at_least, 0, {effect.fluent, {Kind::number, pick(2, 7)}}});
+            if (effect.value.kind == Kind::sum)
+                all.args.push_back({Kind::at_least, 0, {effect.fluent, {Kind::number, pick(2, 7)}}});
         }
         if (all.args.size() > 2) all.args.erase(all.args.begin());
         return all;
@@ -119,11 +132,14 @@ private:
 
     void set_initial_values() {
         int unknowns = model_.is_closed ? 0 : pick(0, 3);
-        for (const Family family : {Family::holder, Family::flag, Family::count, Family::mark, Family::cash, Family::friendly}) {
+        for (const Family family :
+             {Family::holder, Family::flag, Family::count, Family::mark, Family::cash, Family::friendly}) {
             const bool is_numeric = family == Family::count || family == Family::cash;
             const bool is_used = is_numeric ? has_numbers_ : family != Family::holder || has_holders_;
             for (int object = 0; object < objects; ++object) {
-                const int known = family == Family::holder ? pick(0, objects - 2) : is_numeric ? pick(0, 4) : chance(35);
+                const int known = family == Family::holder ? pick(0, objects - 2)
+                                  : is_numeric             ? pick(0, 4)
+                                                           : chance(35);
                 std::vector<int>& values = model_.initial[slot(family, object)] = {known};
                 if (object == objects - 1) {
                     values = {0};
@@ -131,7 +147,9 @@ private:
                     if (has_holders_ && family == Family::cash && is_used) values = {-50, 50};
                 } else if (is_used && unknowns > 0 && chance(family == Family::holder ? 60 : 20)) {
                     --unknowns;
-                    values = family == Family::holder ? std::vector{0, 1, 2, 3} : is_numeric ? std::vector{known, known + 1, known + 2} : std::vector{0, 1};
+                    values = family == Family::holder ? std::vector{0, 1, 2, 3}
+                             : is_numeric             ? std::vector{known, known + 1, known + 2}
+                                                      : std::vector{0, 1};
                 }
             }
         }
@@ -163,14 +181,21 @@ Model generate(unsigned seed) { return Generator(seed).model(); }
 
 std::vector<Model> smaller(const Model& model) {
     std::vector<Model> found;
-    drop_each(model, found, 0, [](Model& copy) -> auto& { return copy.actions; });
-    drop_each(model, found, 0, [](Model& copy) -> auto& { return copy.goal.args; });
+    drop_each(
+        model, found, 0, [](Model & copy) -> auto& { return copy.actions; });
+    drop_each(
+        model, found, 0, [](Model & copy) -> auto& { return copy.goal.args; });
     for (std::size_t a = 0; a < model.actions.size(); ++a) {
-        drop_each(model, found, 1, [&](Model& copy) -> auto& { return copy.actions[a].laws; });
-        if (model.actions[a].precondition) drop_each(model, found, 0, [&](Model& copy) -> auto& { return copy.actions[a].precondition->args; });
+        drop_each(
+            model, found, 1, [&](Model & copy) -> auto& { return copy.actions[a].laws; });
+        if (model.actions[a].precondition)
+            drop_each(
+                model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].precondition->args; });
         for (std::size_t l = 0; l < model.actions[a].laws.size(); ++l) {
-            drop_each(model, found, 0, [&](Model& copy) -> auto& { return copy.actions[a].laws[l].effects; });
-            drop_each(model, found, 0, [&](Model& copy) -> auto& { return copy.actions[a].laws[l].condition.args; });
+            drop_each(
+                model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].laws[l].effects; });
+            drop_each(
+                model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].laws[l].condition.args; });
         }
     }
     for (std::size_t i = 0; i < model.initial.size(); ++i) {

@@ -31,7 +31,8 @@ oracle::Argument argument_of(Term term) {
     if (term.is(Op::open)) return {Kind::open};
     if (term.is(Op::fresh)) return {Kind::learned, static_cast<int>(term[0][0].number().to_double()) - 1};
     const auto* const last = oracle::object_names.end() - 1;
-    return {Kind::object, static_cast<int>(std::find(oracle::object_names.begin(), last, print(term)) - oracle::object_names.begin())};
+    return {Kind::object, static_cast<int>(std::find(oracle::object_names.begin(), last, print(term)) -
+                                           oracle::object_names.begin())};
 }
 
 std::string fault_in(const oracle::Model& model, const Theorem& theorem) {
@@ -39,10 +40,13 @@ std::string fault_in(const oracle::Model& model, const Theorem& theorem) {
     oracle::Plan plain{.cost = plan.cost().to_double(), .end = plan.end().value_or(0).to_double()};
     for (const Occurrence& step : plan.steps()) {
         const int action = step.action.name().back() - '0';
-        plain.steps.push_back({action, step.action.size() > 0 ? argument_of(step.action[0]) : oracle::Argument(), step.start.value_or(0).to_double()});
+        plain.steps.push_back({action, step.action.size() > 0 ? argument_of(step.action[0]) : oracle::Argument(),
+                               step.start.value_or(0).to_double()});
     }
-    for (const Ordering ordering : plan.orderings()) plain.orderings.emplace_back(index(ordering.before), index(ordering.after));
-    for (const Term formula : plan.distinctness()) plain.distinct.emplace_back(argument_of(formula[0][0]), argument_of(formula[0][1]));
+    for (const Ordering ordering : plan.orderings())
+        plain.orderings.emplace_back(index(ordering.before), index(ordering.after));
+    for (const Term formula : plan.distinctness())
+        plain.distinct.emplace_back(argument_of(formula[0][0]), argument_of(formula[0][1]));
     const std::string fault = oracle::fault_in(model, plain);
     return fault.empty() ? fault : fmt::format("wrong plan: {}\n{}", fault, render_steps(plan));
 }
@@ -62,7 +66,9 @@ std::string steps_of(const oracle::Plan& plan) {
     std::string text;
     for (const oracle::Step& step : plan.steps) {
         const bool is_named = step.argument.kind == oracle::Argument::Kind::object;
-        text += fmt::format("{}: (act{} {})\n", step.start, step.action, is_named ? oracle::object_names.at(step.argument.value) : fmt::format("$v-{}", step.argument.value + 1));
+        text += fmt::format(
+            "{}: (act{} {})\n", step.start, step.action,
+            is_named ? oracle::object_names.at(step.argument.value) : fmt::format("$v-{}", step.argument.value + 1));
     }
     return text;
 }
@@ -73,20 +79,28 @@ std::string disagreement(const oracle::Model& model, Tally& tally) {
     Session session(oracle::to_tal(model));
     const std::optional<oracle::Plan> best = oracle::cheapest_short_plan(model);
     bool is_proved = false, is_denied = false;
-    for (const auto& [name, options] : {std::pair("auto", Options{}), {"optimal", {.optimal = true}}, {"deduction", {Search::deduction}}}) {
+    for (const auto& [name, options] :
+         {std::pair("auto", Options{}), {"optimal", {.optimal = true}}, {"deduction", {Search::deduction}}}) {
         Outcome outcome;
         try {
             outcome = solve(session, options);
         } catch (const Rejected& fault) {
             return fmt::format("kernel rejects {}: {}", name, fault.what());
         }
-        ++tally[fmt::format("{} {}", name, outcome.theorem ? "proved" : outcome.status == Status::no_plan ? "no plan" : best ? "gave up on a plan" : "gave up")];
+        ++tally[fmt::format("{} {}", name,
+                            outcome.theorem                     ? "proved"
+                            : outcome.status == Status::no_plan ? "no plan"
+                            : best                              ? "gave up on a plan"
+                                                                : "gave up")];
         is_proved = is_proved || outcome.theorem;
         is_denied = is_denied || outcome.status == Status::no_plan;
-        if (outcome.status == Status::no_plan && best) return fmt::format("false no-plan by {}: {}\n{}", name, outcome.reason, steps_of(*best));
+        if (outcome.status == Status::no_plan && best)
+            return fmt::format("false no-plan by {}: {}\n{}", name, outcome.reason, steps_of(*best));
         if (!outcome.theorem) continue;
-        if (std::string fault = fault_in(model, *outcome.theorem); !fault.empty()) return fmt::format("{} gives a {}", name, fault);
-        if (options.optimal && best && best->cost < outcome.theorem->assumptions().cost.to_double()) return "not optimal:\n" + steps_of(*best);
+        if (std::string fault = fault_in(model, *outcome.theorem); !fault.empty())
+            return fmt::format("{} gives a {}", name, fault);
+        if (options.optimal && best && best->cost < outcome.theorem->assumptions().cost.to_double())
+            return "not optimal:\n" + steps_of(*best);
     }
     return is_proved && is_denied ? "the searches contradict each other:" : "";
 }
@@ -119,7 +133,8 @@ TEST_CASE("every plan works in every world and order, and every no-plan and opti
         const oracle::Model model = oracle::generate(seed);
         const std::string complaint = disagreement(model, tally);
         constexpr int most_reports = 3;
-        if (!complaint.empty() && ++tally[kind_of(complaint)] <= most_reports) FAIL_CHECK("seed " << seed << ", " << shrunk_report(model, complaint));
+        if (!complaint.empty() && ++tally[kind_of(complaint)] <= most_reports)
+            FAIL_CHECK("seed " << seed << ", " << shrunk_report(model, complaint));
     }
     print_tally(tally);
     CHECK(tally["auto proved"] > 0);
@@ -158,7 +173,8 @@ private:
     void reword(std::span<Line> lines) {
         const Term from = parts_[pick(parts_.size())];
         Term to = parts_[pick(parts_.size())];
-        for (int tries = 0; tries < 20 && (to == from || to.op() != from.op()); ++tries) to = parts_[pick(parts_.size())];
+        for (int tries = 0; tries < 20 && (to == from || to.op() != from.op()); ++tries)
+            to = parts_[pick(parts_.size())];
         for (Line& line : lines) {
             if (line.rule == Rule::axiom && lines.size() > 1) continue;
             line.formula = replace(terms_, line.formula, from, to);
@@ -184,7 +200,8 @@ TEST_CASE("an altered proof is rejected, or its plan is still right", "[mutation
         for (int round = 0; round < 100; ++round) {
             try {
                 const std::string fault = fault_in(model, check(session.query, mutator.mutant()));
-                if (!fault.empty()) FAIL("seed " << seed << ", round " << round << ", " << fault << oracle::to_tal(model));
+                if (!fault.empty())
+                    FAIL("seed " << seed << ", round " << round << ", " << fault << oracle::to_tal(model));
                 ++tally["mutants accepted and still right"];
             } catch (const Rejected&) {
                 ++tally["mutants rejected"];

@@ -31,7 +31,8 @@ struct Reading {
         switch (expr.kind) {
             case Kind::parameter: return parameter;
             case Kind::each: return each;
-            case Kind::fluent: return static_cast<Family>(expr.value) == Family::armed ? (*this)(*model.armed) : values[place(expr)];
+            case Kind::fluent:
+                return static_cast<Family>(expr.value) == Family::armed ? (*this)(*model.armed) : values[place(expr)];
             case Kind::sum: return arg(0) + arg(1);
             case Kind::equal: return arg(0) == arg(1);
             case Kind::at_least: return arg(0) >= arg(1);
@@ -43,7 +44,9 @@ struct Reading {
     }
 };
 
-bool is_allowed(const Model& model, const Values& values) { return !model.forbidden || Reading{model, values}(*model.forbidden) == 0; }
+bool is_allowed(const Model& model, const Values& values) {
+    return !model.forbidden || Reading{model, values}(*model.forbidden) == 0;
+}
 
 std::vector<World> worlds_of(const Model& model) {
     std::vector<World> worlds(1);
@@ -63,7 +66,8 @@ std::vector<World> worlds_of(const Model& model) {
 
 // Lets the clock run from just after `from` to `to`, and says whether all is still allowed.
 bool pass_time(const Model& model, Values& values, double from, double to) {
-    if (model.dated && from < model.dated->time && model.dated->time <= to) values[slot(Family::flag, model.dated->flag)] = model.dated->value;
+    if (model.dated && from < model.dated->time && model.dated->time <= to)
+        values[slot(Family::flag, model.dated->flag)] = model.dated->value;
     return is_allowed(model, values);
 }
 
@@ -82,7 +86,8 @@ const char* perform(const Model& model, World& world, const Step& step, int numb
     if (read.parameter == nothing) return "its argument has not been learned";
     const auto applies = [&](const Law& law) { return read(law.condition) != 0; };
     if (action.takes_only_named && read.parameter == objects - 1) return "its argument is of the wrong sort";
-    if (action.precondition ? read(*action.precondition) == 0 : std::ranges::none_of(action.laws, applies)) return "it cannot be done";
+    if (action.precondition ? read(*action.precondition) == 0 : std::ranges::none_of(action.laws, applies))
+        return "it cannot be done";
     if (!pass_time(model, world.values, step.start, step.start + action.duration)) return "a constraint is broken";
     std::array<bool, std::tuple_size_v<Values>> written{};
     const Expr* sensed = nullptr;
@@ -92,7 +97,8 @@ const char* perform(const Model& model, World& world, const Step& step, int numb
             if (law.senses) sensed = &*law.senses;
             for (const auto& [fluent, value] : law.effects) {
                 const int place = read.place(fluent);
-                if (std::exchange(written[place], true) && world.values[place] != read(value)) return "its effects clash";
+                if (std::exchange(written[place], true) && world.values[place] != read(value))
+                    return "its effects clash";
                 world.values[place] = read(value);
             }
         }
@@ -102,7 +108,8 @@ const char* perform(const Model& model, World& world, const Step& step, int numb
 }
 
 bool reaches_goal(const Model& model, Values values, double clock, double end) {
-    return pass_time(model, values, clock, end) && end <= model.deadline.value_or(0) && Reading{model, values}(model.goal) != 0;
+    return pass_time(model, values, clock, end) && end <= model.deadline.value_or(0) &&
+           Reading{model, values}(model.goal) != 0;
 }
 
 std::string act_out(const Model& model, const Plan& plan, const std::vector<int>& order, World world, int open) {
@@ -116,7 +123,8 @@ std::string act_out(const Model& model, const Plan& plan, const std::vector<int>
     for (const int number : order) {
         const Step& step = plan.steps[number];
         if (step.start < clock) return "steps overlap";
-        if (const char* fault = perform(model, world, step, number, clock, open)) return "step " + std::to_string(number + 1) + ": " + fault;
+        if (const char* fault = perform(model, world, step, number, clock, open))
+            return "step " + std::to_string(number + 1) + ": " + fault;
         // The agent sees the assumption fail, and would plan again.
         if (is_ruled_out()) return "ruled out";
         clock = step.start + model.actions[step.action].duration;
@@ -132,7 +140,9 @@ std::vector<std::vector<int>> allowed_orders(const Model& model, const Plan& pla
         if (order.size() == plan.steps.size()) orders.push_back(order);
         for (int step = 0; step < std::ssize(plan.steps) && orders.size() < (model.deadline ? 1 : most); ++step) {
             const auto is_placed = [&](int other) { return std::ranges::count(order, other) > 0; };
-            const auto holds_it_back = [&](std::pair<int, int> ordering) { return ordering.second == step && !is_placed(ordering.first); };
+            const auto holds_it_back = [&](std::pair<int, int> ordering) {
+                return ordering.second == step && !is_placed(ordering.first);
+            };
             if (is_placed(step) || std::ranges::any_of(plan.orderings, holds_it_back)) continue;
             order.push_back(step);
             self(self);
@@ -173,13 +183,15 @@ std::optional<Belief> after(const Model& model, const Belief& belief, const Step
 }
 
 std::vector<Step> steps_from(const Model& model, const Belief& belief) {
-    std::vector<Argument> arguments{{Argument::Kind::object, 0}, {Argument::Kind::object, 1}, {Argument::Kind::object, 2}};
+    std::vector<Argument> arguments{
+        {Argument::Kind::object, 0}, {Argument::Kind::object, 1}, {Argument::Kind::object, 2}};
     for (const auto& [step, value] : belief.worlds[0].learned) arguments.push_back({Argument::Kind::learned, step});
     std::vector<Step> steps;
     for (int action = 0; action < std::ssize(model.actions); ++action) {
         for (std::size_t i = 0; i < (model.actions[action].has_parameter ? arguments.size() : 1); ++i) {
             steps.push_back({action, arguments[i], belief.plan.end});
-            if (model.dated && model.dated->time > belief.plan.end) steps.push_back({action, arguments[i], static_cast<double>(model.dated->time)});
+            if (model.dated && model.dated->time > belief.plan.end)
+                steps.push_back({action, arguments[i], static_cast<double>(model.dated->time)});
         }
     }
     return steps;
@@ -190,9 +202,12 @@ std::vector<Step> steps_from(const Model& model, const Belief& belief) {
 bool has_worlds(const Model& model) { return !worlds_of(model).empty(); }
 
 std::string fault_in(const Model& model, const Plan& plan) {
-    const double cost = std::accumulate(plan.steps.begin(), plan.steps.end(), 0.0, [&](double sum, const Step& step) { return sum + model.actions[step.action].cost; });
+    const double cost = std::accumulate(plan.steps.begin(), plan.steps.end(), 0.0, [&](double sum, const Step& step) {
+        return sum + model.actions[step.action].cost;
+    });
     if (cost != plan.cost) return "the cost is misstated";
-    const bool has_open = std::ranges::any_of(plan.steps, [](const Step& step) { return step.argument.kind == Argument::Kind::open; });
+    const bool has_open =
+        std::ranges::any_of(plan.steps, [](const Step& step) { return step.argument.kind == Argument::Kind::open; });
     const std::vector<World> worlds = worlds_of(model);
     for (const std::vector<int>& order : allowed_orders(model, plan)) {
         bool ever_works = false;
@@ -214,15 +229,21 @@ std::optional<Plan> cheapest_short_plan(const Model& model) {
     std::set<std::pair<double, std::vector<World>>> seen;
     while (!open.empty() && seen.size() < most_beliefs) {
         Belief belief = std::move(open.extract(open.begin()).mapped());
-        if (belief.plan.end > model.deadline.value_or(0) || !seen.emplace(belief.plan.end, belief.worlds).second) continue;
-        for (const double end : {belief.plan.end, std::max<double>(belief.plan.end, model.dated ? model.dated->time : 0)}) {
-            if (!std::ranges::all_of(belief.worlds, [&](const World& world) { return reaches_goal(model, world.values, belief.plan.end, end); })) continue;
+        if (belief.plan.end > model.deadline.value_or(0) || !seen.emplace(belief.plan.end, belief.worlds).second)
+            continue;
+        for (const double end :
+             {belief.plan.end, std::max<double>(belief.plan.end, model.dated ? model.dated->time : 0)}) {
+            if (!std::ranges::all_of(belief.worlds, [&](const World& world) {
+                    return reaches_goal(model, world.values, belief.plan.end, end);
+                }))
+                continue;
             belief.plan.end = end;
             return belief.plan;
         }
         if (belief.plan.steps.size() == longest) continue;
         for (const Step& step : steps_from(model, belief)) {
-            if (std::optional<Belief> next = after(model, belief, step)) open.emplace(next->plan.cost, std::move(*next));
+            if (std::optional<Belief> next = after(model, belief, step))
+                open.emplace(next->plan.cost, std::move(*next));
         }
     }
     return std::nullopt;
