@@ -30,7 +30,12 @@ std::vector<Ordering> reduced(std::vector<Ordering> orderings, std::size_t steps
 
 }  // namespace
 
-Plan::Plan(const Theorem& theorem) : terms_(theorem.terms()), assumed_(theorem.assumptions()) {
+Plan::Plan(const Theorem& theorem) : Plan(theorem.terms(), theorem.assumptions()) {
+    for (const Assumptions& stage : std::span(theorem.stages()).subspan(1)) later_.push_back({terms_, stage});
+}
+
+Plan::Plan(std::shared_ptr<const Terms> terms, Assumptions assumed)
+    : terms_(std::move(terms)), assumed_(std::move(assumed)) {
     assumed_.orderings = reduced(std::move(assumed_.orderings), steps().size());
 }
 

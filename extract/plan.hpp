@@ -12,12 +12,21 @@ class Plan {
 public:
     explicit Plan(const Theorem& theorem);
 
+    // A plan that branches is a graph of stages, and is itself the first. All else here is about one stage.
+    std::size_t stage_count() const { return 1 + later_.size(); }
+    const Plan& stage(StageId id) const { return id == StageId{} ? *this : later_[index(id) - 1]; }
+    // Where to go on after the steps; none if the goal then holds.
+    const std::vector<Branch>& branches() const { return assumed_.branches; }
+    // What a later stage takes to be known as it begins; null for the first.
+    Term hypothesis() const { return assumed_.hypothesis; }
+
     // In an order that can be executed. A step's number, as users see it, is its place from 1.
     const std::vector<Occurrence>& steps() const { return assumed_.occurrences; }
     // None follows from the others.
     const std::vector<Ordering>& orderings() const { return assumed_.orderings; }
     const std::vector<Persistence>& persistence() const { return assumed_.persistence; }
     const std::vector<Term>& distinctness() const { return assumed_.distinctness; }
+    // From here on, at worst.
     const Rational& cost() const { return assumed_.cost; }
     Term planner() const { return assumed_.planner; }
     // Every time point, in the order of `steps`.
@@ -31,8 +40,11 @@ public:
     std::size_t step_at(Term point) const;
 
 private:
+    Plan(std::shared_ptr<const Terms> terms, Assumptions assumed);
+
     std::shared_ptr<const Terms> terms_;
     Assumptions assumed_;
+    std::vector<Plan> later_;
 };
 
 }  // namespace hence

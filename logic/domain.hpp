@@ -133,6 +133,7 @@ struct Domain {
 
     const Action* action_named(Term name) const;
     const Rate* rate_of(Term fluent) const;
+    bool may_write(Term fluent) const { return written.contains(fluent.head()) || written.contains(Term()); }
 };
 
 }  // namespace hence

@@ -21,9 +21,19 @@ struct AdvisedStep {
     std::optional<Rational> duration = {};  // of a durative action
 };
 
+struct AdvisedBranch {
+    Term test;         // about the state after a step, as in (= (value (finish $i-2) f) true)
+    std::size_t next;  // a later stage; the first of `Advice::lemmas` is 1
+};
+
 struct Advice {
     std::vector<AdvisedStep> steps;  // in order of their starts
     std::optional<Rational> end;     // when the goal holds, if that is later than the last finish
+
+    // For a plan that branches. It takes the first branch whose test holds, and the last one has none.
+    std::vector<AdvisedBranch> branches = {};
+    std::vector<Advice> lemmas = {};  // of the first stage: all the others
+    Term hypothesis = {};             // of the others: what is known as they begin, about (finish $i-0) and t-now
 };
 
 struct Guidance {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "logic/print.hpp"
+#include "prover/kernel/evidence.hpp"
 
 namespace hence {
 
@@ -174,8 +175,12 @@ bool EventReader::leaves_alone(const Event& event, const Write& write, Term flue
 // Whether the parts cannot all hold, for any values of their variables.
 bool EventReader::is_refuted(std::initializer_list<Term> parts) {
     const Term all = terms_.make(Op::conjunction, parts);
-    return evaluator_.simplify(terms_.quantified(Op::exists, span_of(free_variables(all)), all), given_)
-        .is(Op::falsity);
+    const Term rest = evaluator_.simplify(terms_.quantified(Op::exists, span_of(free_variables(all)), all), given_);
+    if (!rest.is(Op::conjunction)) return rest.is(Op::falsity);
+    // What is left may still deny itself, as (and A (not A)) does.
+    Evidence together(evaluator_, terms_);
+    together.add(rest);
+    return together.contradictory();
 }
 
 bool EventReader::assumed_apart(Term a, Term b) {

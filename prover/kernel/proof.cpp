@@ -13,8 +13,9 @@ constexpr auto rule_names = std::to_array<std::string_view>(
      "not-elim",    "false-elim", "forall-elim", "exists-intro",  "exists-elim",  "equal-elim", "evaluate",
      "arithmetic",  "closed",     "unfold",      "unfounded",     "knows-elim",   "knows-that", "recall",
      "ordering",    "lasting",    "occurrence",  "completion",    "narrated",     "maintain",   "distinct",
-     "persistence", "persist",    "precedes",    "explanation",   "conclude"});
-static_assert(rule_names.size() == index(Rule::conclude) + 1);
+     "persistence", "persist",    "precedes",    "explanation",   "conclude",     "frame",      "retain",
+     "lemma",       "branch"});
+static_assert(rule_names.size() == index(Rule::branch) + 1);
 
 }  // namespace
 

@@ -61,7 +61,13 @@ enum class Rule : std::uint8_t {
     persist,      // a persistence, and optionally (= (value t f) v) ⊢ (= (value u f) v), in either direction
     precedes,     // ⊢ (before t u) or its negation, as the story has the two points
     explanation,  // (= (value t f) v), (= (value u f) w) ⊢ what made the change, in an answer (see explain_change)
-    conclude,     // A..., [witnesses] ⊢ the goal, by evaluation. This is the last line.
+    conclude,     // A..., [witnesses] ⊢ the goal, by evaluation. This is the last line of its stage.
+
+    // For what is uncertain. A plan that branches is told in stages, each with a story of its own.
+    frame,   // ⊢ (or (= (value (finish $i) f) (value (start $i) f)) C...), with a C for each effect that may set f
+    retain,  // what is known at t of the state then, and persistence of its fluents until u ⊢ the same of u
+    lemma,   // ⊢ H, opening a stage that goes on from any state, called (finish $i-0), of which H is known
+    branch,  // (-> C H)..., what is known of each C, [stage...] ⊢ the goal, by cases. This ends a stage too.
 };
 
 struct Line {

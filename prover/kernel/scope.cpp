@@ -32,15 +32,17 @@ void expect_equal(Term expected, Term found) {
         throw Rejected(fmt::format("expected {}, found {}", print_formula(expected), print_formula(found)));
 }
 
-Scope::Scope(Query& asked, const Proof& checked)
+Scope::Scope(Query& asked, Evaluator& shared, const Proof& checked, std::span<const LineId> starts, StageId place)
     : query(asked),
       terms(asked.terms),
       proof(checked),
-      evaluator(asked),
+      stage_starts(starts),
+      stage(place),
+      evaluator(shared),
       story(asked, evaluator, checked.claim),
       orderings(asked, story.timeline()),
       evidence_(*this) {
-    lines_.reserve(checked.lines.size());
+    lines_.reserve(index(starts[index(stage) + 1]) - first_);
 }
 
 void Scope::begin_line(const Line& line) {
@@ -51,10 +53,11 @@ void Scope::begin_line(const Line& line) {
     query.budget.spend(2 + line.premises.size());
     rests_on_ = {};
     for (const LineId premise : line.premises) {
-        require(premise < current() && is_open(lines_[index(premise)].subproof), "a premise is not in scope");
+        require(index(premise) >= first_ && premise < current() && is_open(lines_[index(premise) - first_].subproof),
+                "a premise is not in scope");
         require(proof[premise].rule != Rule::distinct || protects(line.rule),
                 "distinctness may only protect persistence or keep effects consistent");
-        const Support& support = lines_[index(premise)].support;
+        const Support& support = lines_[index(premise) - first_].support;
         rests_on_.supposition = std::min(rests_on_.supposition, support.supposition);
         for (const std::uint32_t event : support.learned) rest_on(event);
     }

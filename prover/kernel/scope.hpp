@@ -11,12 +11,13 @@ namespace hence {
 
 class Scope {
 public:
-    Scope(Query& asked, const Proof& checked);
+    // For one stage. `starts` has the first line of each, and then the number of lines.
+    Scope(Query& asked, Evaluator& shared, const Proof& checked, std::span<const LineId> starts, StageId place);
 
     // Around each rule: the first checks the citations, the second the names in the conclusion.
     void begin_line(const Line& line);
     void end_line(const Line& line);
-    LineId current() const { return static_cast<LineId>(lines_.size()); }
+    LineId current() const { return static_cast<LineId>(first_ + lines_.size()); }
     std::size_t depth() const { return subproofs_.size(); }
 
     template <std::size_t Count>
@@ -47,7 +48,9 @@ public:
     Query& query;
     Terms& terms;
     const Proof& proof;
-    Evaluator evaluator;
+    const std::span<const LineId> stage_starts;
+    const StageId stage;
+    Evaluator& evaluator;
     Story story;
     Orderings orderings;
     Assumptions assumptions;
@@ -79,6 +82,7 @@ private:
     }
     void require_in_scope(Term term) const;
 
+    const std::size_t first_ = index(stage_starts[index(stage)]);
     std::vector<LineState> lines_;
     std::vector<std::uint32_t> subproofs_;
     Map<Term, std::uint32_t> names_;  // every name ever introduced, and its subproof
@@ -90,6 +94,7 @@ private:
 void check_logical_rule(const Line& line, Scope& scope);
 void check_theory_rule(const Line& line, Scope& scope);
 void check_story_rule(const Line& line, Scope& scope);
+void check_uncertain_rule(const Line& line, Scope& scope);
 
 void expect(Term found, Op op, const char* shape);
 void expect_equal(Term expected, Term found);

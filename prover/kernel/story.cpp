@@ -22,6 +22,13 @@ Story::Story(Query& query, Evaluator& evaluator, Proof::Claim claim)
     }
 }
 
+void Story::resume() {
+    require(claim_ == Proof::Claim::plan && !query_.theory.timed(), "only a plan without clock times may branch");
+    origin_ = stage_origin(terms_);
+    timeline_.open({}, std::nullopt);
+    timeline_.close(origin_);
+}
+
 Term Story::narrated_point() {
     const Happening* next = agenda_.next();
     if (!next || !next->formula.is(Op::occurs)) return {};
@@ -211,7 +218,8 @@ void Story::maintain(Term formula, Given& given) {
 }
 
 bool Story::may_assume_distinct(Term fresh, Term other) const {
-    return learned_.contains(fresh) && is_nameable(other, false) && meaning(fresh) != meaning(other);
+    // A later stage does not have the history that would tell what a value is known to be.
+    return !origin_ && learned_.contains(fresh) && is_nameable(other, false) && meaning(fresh) != meaning(other);
 }
 
 void Story::assume_persistence(Term fluent, Term from, Term to, Given& given) {
@@ -225,6 +233,8 @@ void Story::assume_persistence(Term fluent, Term from, Term to, Given& given) {
             !fluent.is_identifier() || theory.initial_value(fluent) || among(theory.unknowns(), fluent);
         require(!is_dated, "a fact about t-now may change the fluent");
     }
+    require(!origin_ || !from.is(Op::now) || !theory.domain().may_write(fluent),
+            "an earlier stage may have changed it");
     EventReader events = reader(given);
     for (const History& history : timeline_.histories(fluent)) {
         for (const WriteId id : history.between(first.next_event(), last.next_event())) {
@@ -252,16 +262,36 @@ Term Story::carried(Term fluent, Term value, Term from, Term to) const {
     return fold(terms_, rises ? Op::maximum : Op::minimum, value, stopped);
 }
 
-Rational Story::conclude(Given& given) {
-    require(timeline_.find(terms_.end()).has_value() && in_doubt().empty(), "the story has not reached t-end");
-    if (const Term metric = query_.theory.metric) {
-        const Term cost = evaluator_.simplify_term(metric, given);
-        require(cost.is(Op::number), "the value of the metric is not known");
-        return cost.number();
+Term Story::frame(Term fluent, Term after) const {
+    const Domain& domain = query_.theory.domain();
+    require(fluent.is(Op::symbol) && fluent.is_identifier() && !domain.derived.contains(fluent.head()),
+            "only a primitive fluent persists");
+    const Event& event = timeline_[timeline_.place(after).event];
+    require(event.step && event.after == after, "no step has its effects at that point");
+    TermList cases{terms_.equal(terms_.value(after, fluent), terms_.value(event.before, fluent))};
+    for (const Write& write : event.writes) {
+        if (!may_equal(write.fluent, fluent)) continue;
+        const Firing& firing = event.firings[write.firing];
+        Term cause = substitute(terms_, firing.law->condition, firing.bindings);
+        if (write.fluent != fluent) cause = terms_.make(Op::conjunction, {terms_.equal(write.fluent, fluent), cause});
+        cases.push_back(terms_.quantified(Op::exists, span_of(free_variables(cause)), cause));
     }
+    return terms_.make(Op::disjunction, span_of(cases));
+}
+
+Rational Story::finish_stage() const {
+    require(timeline_.find(terms_.end()).has_value() && in_doubt().empty(), "the story has not reached t-end");
     Rational total;
     for (const Occurrence& step : steps_) total += step.cost;
-    return total;
+    return query_.theory.metric ? Rational() : total;
+}
+
+Rational Story::conclude(Given& given) {
+    Rational total = finish_stage();
+    if (!query_.theory.metric) return total;
+    const Term cost = evaluator_.simplify_term(query_.theory.metric, given);
+    require(cost.is(Op::number), "the value of the metric is not known");
+    return cost.number();
 }
 
 }  // namespace hence

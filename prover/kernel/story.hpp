@@ -8,10 +8,18 @@
 
 namespace hence {
 
+// (finish $i-0): where a stage other than the first begins.
+inline Term stage_origin(Terms& terms) { return terms.make(Op::finish, {terms.occurrence(0)}); }
+
 class Story {
 public:
     // A story that answers a question may begin before t-now, and has no steps.
     Story(Query& query, Evaluator& evaluator, Proof::Claim claim);
+
+    // Begins a later stage of a plan: since t-now, anything that actions can do may have happened.
+    void resume();
+    // The point at which such a stage begins, or null in the first.
+    Term origin() const { return origin_; }
 
     // Moves on to the next point: a step's (start $i) or (finishing $i), the point before the next narrated event,
     // t-end, or any identifier, as a moment at which nothing happens. A timed theory needs the clock.
@@ -32,7 +40,12 @@ public:
     // What the fluent's value at `from` becomes by `to`, if nothing sets it between.
     Term carried(Term fluent, Term value, Term from, Term to) const;
 
-    // Requires t-end to have been reached, and gives the plan's cost.
+    // (or UNCHANGED CAUSE...), for the step that finishes at `after`: the fluent keeps its value unless an effect sets
+    // it.
+    Term frame(Term fluent, Term after) const;
+
+    // Each requires t-end to have been reached, and gives the cost: of a stage that branches, and of one that does not.
+    Rational finish_stage() const;
     Rational conclude(Given& given);
 
     const Timeline& timeline() const { return timeline_; }
@@ -56,6 +69,7 @@ private:
     Terms& terms_;
     Evaluator& evaluator_;
     Proof::Claim claim_;
+    Term origin_;
     Timeline timeline_;
     Agenda agenda_;
     Invariants invariants_;

@@ -25,17 +25,19 @@ void check_line(const Line& line, Scope& scope) {
         check_logical_rule(line, scope);
     } else if (line.rule < Rule::ordering) {
         check_theory_rule(line, scope);
-    } else {
+    } else if (line.rule < Rule::frame) {
         check_story_rule(line, scope);
+    } else {
+        check_uncertain_rule(line, scope);
     }
     scope.end_line(line);
 }
 
-}  // namespace
-
-Theorem check(Query& query, Proof proof) {
-    Scope scope(query, proof);
-    for (const Line& line : proof.lines) {
+Assumptions check_stage(Query& query, Evaluator& evaluator, const Proof& proof, std::span<const LineId> starts,
+                        StageId stage) {
+    Scope scope(query, evaluator, proof, starts, stage);
+    const std::size_t first = index(starts[index(stage)]), last = index(starts[index(stage) + 1]);
+    for (const Line& line : std::span(proof.lines).subspan(first, last - first)) {
         try {
             check_line(line, scope);
         } catch (const Rejected& fault) {
@@ -43,8 +45,9 @@ Theorem check(Query& query, Proof proof) {
                 fmt::format("line {} ({}): {}", index(scope.current()) + 1, rule_name(line.rule), fault.what()));
         }
     }
-    require(!proof.lines.empty() && proof.lines.back().rule == Rule::conclude,
-            "the last line does not conclude the goal");
+    require(
+        first < last && (proof.lines[last - 1].rule == Rule::conclude || proof.lines[last - 1].rule == Rule::branch),
+        "the last line does not conclude the goal");
     Assumptions& assumptions = scope.assumptions;
     assumptions.occurrences = scope.story.steps();
     assumptions.orderings = scope.orderings.finish(assumptions);
@@ -59,7 +62,27 @@ Theorem check(Query& query, Proof proof) {
         assumptions.begin = query.theory.now;
         assumptions.end = timeline[timeline.size() - 1].clock;
     }
-    return {query.arena, std::move(proof), std::move(assumptions)};
+    return std::move(assumptions);
+}
+
+}  // namespace
+
+Theorem check(Query& query, Proof proof) {
+    SmallVector<LineId> starts{LineId{}};
+    for (std::size_t i = 0; i < proof.lines.size(); ++i) {
+        if (proof.lines[i].rule == Rule::lemma) starts.push_back(static_cast<LineId>(i));
+    }
+    std::vector<Assumptions> stages(starts.size());
+    starts.push_back(static_cast<LineId>(proof.lines.size()));
+    Evaluator evaluator(query);
+    // From the last, so that each lemma is proved before it is used.
+    for (std::size_t i = stages.size(); i-- > 0;) {
+        stages[i] = check_stage(query, evaluator, proof, span_of(starts), static_cast<StageId>(i));
+        std::optional<Rational> worst;
+        for (const Branch& branch : stages[i].branches) worst = std::max(worst, {stages[index(branch.next)].cost});
+        if (worst) stages[i].cost += *worst;
+    }
+    return {query.arena, std::move(proof), std::move(stages)};
 }
 
 }  // namespace hence
