@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "prover/guide/pruning/symmetry.hpp"
 #include "prover/guide/search/greedy.hpp"
 #include "prover/guide/search/landmarks.hpp"
 #include "prover/guide/search/lookahead.hpp"
@@ -39,6 +40,7 @@ public:
 
 private:
     static constexpr std::size_t bytes_per_node = 128;
+    static constexpr std::size_t nodes_before_symmetry = 256;
     // The turns that the preferred queues gain whenever a measure falls to a new low.
     static constexpr std::int64_t boost = 1000;
 
@@ -79,7 +81,17 @@ private:
 
     void note(std::pair<Node, bool> inserted) {
         ++problem_.statistics.generated;
-        if (inserted.second) fresh_ = inserted.first;
+        if (inserted.second && !mirrors_earlier()) fresh_ = inserted.first;
+    }
+
+    // Whether a state like `state_` has been met. Symmetry is looked for only once the search has proved to be long.
+    bool mirrors_earlier() {
+        if (tree_.size() == nodes_before_symmetry && space_.plain()) {
+            if (!symmetry_.emplace(problem_).empty()) canonical_.emplace(space_, problem_.start.data(), 0);
+        }
+        if (!canonical_) return false;
+        symmetry_->canonicalize(state_.data());
+        return !canonical_->insert(state_.data(), Node::root, OperatorId{}).second;
     }
 
     Status expand(Node node) {
@@ -110,8 +122,8 @@ private:
         const std::uint32_t left = landmarks_ ? landmarks_->count(node, tree_.parent(node), tree_[node]) : length;
         const std::uint64_t width = novelty_ ? novelty_->record(left, tree_[node]) : 0;
         const std::uint64_t keys[] = {length, left, width << 32 | left};
-        const bool improved = length < least_length_ || left < least_left_;
-        least_length_ = std::min(least_length_, length);
+        const bool improved = length < nearest || left < least_left_;
+        nearest = std::min(nearest, length);
         least_left_ = std::min(least_left_, left);
         space_.budget().spend(2 * queues_.size());
         for (Queue& queue : queues_) {
@@ -126,12 +138,14 @@ private:
     std::optional<Lookahead> lookahead_;
     std::optional<Novelty> novelty_;
     SearchTree tree_;
+    std::optional<Symmetry> symmetry_;
+    std::optional<SearchTree> canonical_;
     std::vector<Queue> queues_;
     std::vector<Progress> progress_;
     Path preferred_, applicable_;
     std::optional<Node> listed_;              // whose operators `applicable_` holds
     std::optional<Node> fresh_ = Node::root;  // made but not yet judged
-    std::uint32_t least_length_ = UINT32_MAX, least_left_ = UINT32_MAX;
+    std::uint32_t least_left_ = UINT32_MAX;
     StateBuffer state_;
 };
 

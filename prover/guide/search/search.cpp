@@ -3,28 +3,15 @@
 #include <algorithm>
 
 #include "prover/guide/numeric/strategies.hpp"
-#include "prover/guide/optimal/optimal.hpp"
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/estimators.hpp"
+#include "prover/guide/search/optimal.hpp"
 #include "prover/guide/search/portfolio.hpp"
 
 namespace hence::guide {
 namespace {
 
 using Status = Strategy::Status;
-
-struct Heuristics {
-    Heuristics(const StateSpace& space, const Condition& goal) : relaxation(space, goal), planner(relaxation) {}
-
-    Relaxation relaxation;
-    RelaxedPlanner planner;
-};
-
-Problem pose(StateSpace& space, Heuristics& heuristics, Statistics& statistics, std::span<const Fact> start,
-             const Condition& goal) {
-    const Relaxation& relaxation = heuristics.relaxation;
-    return {space, relaxation, heuristics.planner, statistics, space.pack(start), goal, relaxation.propositions(goal)};
-}
 
 SearchResult conclude(RaceResult result, Problem& problem) {
     problem.statistics.strategy = result.winner;
@@ -84,7 +71,7 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
                        std::uint64_t work_limit) {
     StateSpace space(task, budget);
     Heuristics heuristics(space, task.goal);
-    Problem problem = pose(space, heuristics, statistics, task.initial, task.goal);
+    Problem problem = heuristics.pose(task.initial, task.goal, statistics);
     Costs costs(space);
     if (options.optimal && !finds_cheapest(options, costs)) {
         return {Guidance::Kind::undecided,
@@ -127,7 +114,7 @@ Replanner::~Replanner() = default;
 SearchResult Replanner::find_plan(std::span<const Fact> state, const Condition& goal, std::uint64_t work_limit) {
     std::optional<Heuristics>& heuristics = tables_->heuristics;
     if (!heuristics || !heuristics->relaxation.covers(goal)) heuristics.emplace(tables_->space, goal);
-    Problem problem = pose(tables_->space, *heuristics, tables_->statistics, state, goal);
+    Problem problem = heuristics->pose(state, goal, tables_->statistics);
     Race race(problem, greedy_entrants(problem));
     return conclude(find_any(race, problem, work_limit), problem);
 }

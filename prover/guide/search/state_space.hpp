@@ -26,6 +26,8 @@ public:
     const Task& task() const { return task_; }
     Budget& budget() const { return budget_; }
     std::size_t width() const { return width_; }  // in words
+    // Whether the operators' lists of facts and their fixed costs are all that there is to the task.
+    bool plain() const { return plain_; }
 
     // The state with these facts, those that follow from them, and the initial quantities.
     StateBuffer pack(std::span<const Fact> facts);
@@ -127,6 +129,7 @@ private:
 
     const Task& task_;
     Budget& budget_;
+    bool plain_;
     std::size_t width_ = 0;
     std::size_t first_quantity_ = 0;
     std::vector<Place> places_, fields_;

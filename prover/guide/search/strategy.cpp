@@ -24,11 +24,16 @@ Race::Race(Problem& problem, std::vector<Entrant> entrants) : problem_(problem) 
     }
 }
 
+void Race::keep_only(std::string_view name) {
+    std::erase_if(runners_, [&](const Runner& runner) { return runner.entrant.name != name; });
+}
+
 RaceResult Race::run(std::uint64_t work_limit) {
     using Status = Strategy::Status;
     // A turn is long enough that a strategy's tables stay in the cache, and short next to the work that has been done.
     constexpr std::uint64_t least_turn = 2000;
     constexpr std::uint64_t turns_per_doubling = 32;
+    constexpr std::uint64_t leader_share = 3;
     const Budget& budget = problem_.space.budget();
     const std::uint64_t began = budget.spent();
     while (!runners_.empty()) {
@@ -40,7 +45,11 @@ RaceResult Race::run(std::uint64_t work_limit) {
         const std::uint64_t turn = least_turn + (before - began) / turns_per_doubling;
         Status status = runner->strategy->step();
         while (status == Status::searching && budget.spent() - before < turn) status = runner->strategy->step();
-        runner->clock += 1 + (budget.spent() - before) / runner->entrant.share;
+        const bool leads =
+            runner->strategy->nearest != UINT32_MAX && std::ranges::all_of(runners_, [&](const Runner& other) {
+                return &other == &*runner || !other.strategy || other.strategy->nearest > runner->strategy->nearest;
+            });
+        runner->clock += 1 + (budget.spent() - before) / (runner->entrant.share * (leads ? leader_share : 1));
         if (status == Status::searching) continue;
         RaceResult result{status, std::move(runner->strategy->plan), runner->entrant.name};
         runners_.erase(runner);

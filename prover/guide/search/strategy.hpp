@@ -22,6 +22,20 @@ struct Problem {
     std::vector<Relaxation::Proposition> goals;  // the same in the relaxation
 };
 
+// The shared tables of a task, for any goal that the relaxation covers.
+struct Heuristics {
+    Heuristics(StateSpace& states, const Condition& goal)
+        : space(states), relaxation(states, goal), planner(relaxation) {}
+
+    Problem pose(std::span<const Fact> start, const Condition& goal, Statistics& statistics) {
+        return {space, relaxation, planner, statistics, space.pack(start), goal, relaxation.propositions(goal)};
+    }
+
+    StateSpace& space;
+    Relaxation relaxation;
+    RelaxedPlanner planner;
+};
+
 void trace_expansion(const Problem& problem, const Path& path);
 
 inline void note_expansion(const Problem& problem, const SearchTree& tree, Node node) {
@@ -41,7 +55,8 @@ public:
     virtual ~Strategy() = default;
     virtual Status step() = 0;
 
-    Path plan;  // once found
+    Path plan;                           // once found
+    std::uint32_t nearest = UINT32_MAX;  // the shortest relaxed plan that it has seen, if it makes any
 };
 
 struct Entrant {
@@ -58,13 +73,15 @@ struct RaceResult {
     std::string_view winner = {};
 };
 
-// Gives the entrants turns, in proportion to their shares of the work.
+// Gives the entrants turns, in proportion to their shares of the work. The one that has come nearest to the goal
+// gets more.
 class Race {
 public:
     Race(Problem& problem, std::vector<Entrant> entrants);
 
     // Until one has an answer. Run again, it goes on with the others.
     RaceResult run(std::uint64_t work_limit);
+    void keep_only(std::string_view name);
 
 private:
     struct Runner {

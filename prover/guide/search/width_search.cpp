@@ -66,7 +66,9 @@ private:
     }
 
     bool replan(Node node) {
-        if (!problem_.planner.plan(tree_[node], problem_.goals)) return false;
+        const std::optional<std::uint32_t> length = problem_.planner.plan(tree_[node], problem_.goals);
+        if (!length) return false;
+        nearest = std::min(nearest, *length);
         standings_[index(node)].subgoals = static_cast<std::uint32_t>(subgoals_.size());
         for (const Proposition subgoal : problem_.planner.subgoals()) subgoals_.push(subgoal);
         subgoals_.close();

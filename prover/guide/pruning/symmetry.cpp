@@ -1,4 +1,4 @@
-#include "prover/guide/optimal/symmetry.hpp"
+#include "prover/guide/pruning/symmetry.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,8 +9,8 @@ namespace hence::guide {
 
 class Symmetry::Finder {
 public:
-    Finder(const Problem& problem, const Costs& costs)
-        : problem_(problem), task_(problem.space.task()), costs_(costs), image_(task_.facts.size()) {
+    Finder(const Problem& problem)
+        : problem_(problem), task_(problem.space.task()), image_(task_.facts.size()) {
         for (std::size_t i = 0; i < image_.size(); ++i) image_[i] = static_cast<Fact>(i);
         users_ = Lists<std::uint32_t>(image_.size(), [&](const auto& put) {
             for (std::uint32_t i = 0; i <= task_.operators.size(); ++i) {
@@ -93,7 +93,7 @@ private:
             ++part;
         }
         std::ranges::sort(key);
-        key.push_back(i < task_.operators.size() ? costs_.least()[i] : infinite_cost);
+        key.push_back(i < task_.operators.size() ? index(task_.operators[i].cost) : UINT64_MAX);
         return key;
     }
 
@@ -115,7 +115,6 @@ private:
 
     const Problem& problem_;
     const Task& task_;
-    const Costs& costs_;
     std::vector<Fact> image_;
     Lists<std::uint32_t> users_;
     Map<Key, Fact> by_name_;
@@ -123,8 +122,8 @@ private:
     Set<Key> signatures_;
 };
 
-Symmetry::Symmetry(Problem& problem, const Costs& costs)
-    : problem_(problem), costs_(costs), swaps_(Finder(problem, costs).run()) {}
+Symmetry::Symmetry(Problem& problem)
+    : problem_(problem), swaps_(Finder(problem).run()) {}
 
 void Symmetry::canonicalize(Word* state, std::vector<Fact>* origins) const {
     const StateSpace& space = problem_.space;
@@ -164,7 +163,7 @@ Path Symmetry::restore(const Path& plan) const {
         const StateBuffer wanted = space.pack(facts);
         space.applicable(real.data(), applicable);
         restored.push_back(*std::ranges::find_if(applicable, [&](OperatorId id) {
-            return costs_.least()[index(id)] == costs_.least()[index(step)] &&
+            return space.task()[id].cost == space.task()[step].cost &&
                    space.apply(space.task()[id], real.data(), reached.data()) && reached == wanted;
         }));
         real = wanted;

@@ -1,23 +1,13 @@
-#include "prover/guide/optimal/optimal.hpp"
+#include "prover/guide/search/optimal.hpp"
 
 #include <algorithm>
 
-#include "prover/guide/optimal/stubborn_sets.hpp"
-#include "prover/guide/optimal/symmetry.hpp"
+#include "prover/guide/pruning/stubborn_sets.hpp"
+#include "prover/guide/pruning/symmetry.hpp"
 #include "prover/guide/search/estimators.hpp"
 
 namespace hence::guide {
 namespace {
-
-// Whether the operators' lists of facts and their fixed costs are all that there is to the task.
-bool is_plain(const Task& task) {
-    const auto plain = [&](const Operator& event) {
-        return event.conditional.empty() && event.precondition.comparisons.empty() && event.change.updates.empty() &&
-               task[event.cost].op == Op::number;
-    };
-    return task.rules.empty() && task.goal.comparisons.empty() && !task.metric &&
-           std::ranges::all_of(task.operators, plain);
-}
 
 class PlainPruning : public Pruning {
 public:
@@ -46,14 +36,14 @@ RaceResult find_cheapest(Problem& problem, Costs& costs, Cost bound, std::uint64
     RaceResult result = Race(problem, {{"landmark cut", unpruned}}).run(glance);
     if (result.status != Strategy::Status::searching || glance == work_limit) return result;
 
-    const bool plain = is_plain(task);
+    const bool plain = problem.space.plain();
     std::optional<Symmetry> symmetry;
-    if (plain) symmetry.emplace(problem, costs);
+    if (plain) symmetry.emplace(problem);
     const auto pruned = [&](std::unique_ptr<Estimator> estimator) {
         auto pruning = plain ? std::make_unique<PlainPruning>(problem, symmetry ? &*symmetry : nullptr) : nullptr;
         return best_first_search(problem, costs, {Search::astar, std::move(estimator), std::move(pruning), bound});
     };
-    return Race(problem, {{"landmark cut", [&] { return pruned(landmark_cut(problem, costs)); }},
+    return Race(problem, {{"landmark cut", [&] { return pruned(landmark_cut(problem, costs)); }, 0, 2},
                           {"blind", [&] { return pruned(nullptr); }, glance}})
         .run(work_limit - glance);
 }

@@ -2,7 +2,6 @@
 // from the goal, so a search needs only one of them.
 #pragma once
 
-#include "prover/guide/search/costs.hpp"
 #include "prover/guide/search/strategy.hpp"
 
 namespace hence::guide {
@@ -10,7 +9,9 @@ namespace hence::guide {
 class Symmetry {
 public:
     // The task must be plain.
-    Symmetry(Problem& problem, const Costs& costs);
+    explicit Symmetry(Problem& problem);
+
+    bool empty() const { return swaps_.empty(); }
 
     // Swaps objects for as long as that makes the state smaller in a fixed order.
     void canonicalize(Word* state) const { canonicalize(state, nullptr); }
@@ -26,7 +27,6 @@ private:
     void canonicalize(Word* state, std::vector<Fact>* origins) const;
 
     Problem& problem_;
-    const Costs& costs_;
     std::vector<Swap> swaps_;
 };
 

@@ -1,4 +1,4 @@
-#include "prover/guide/optimal/stubborn_sets.hpp"
+#include "prover/guide/pruning/stubborn_sets.hpp"
 
 namespace hence::guide {
 
