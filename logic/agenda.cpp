@@ -28,10 +28,14 @@ Agenda::Agenda(const Theory& theory, Terms& terms, bool with_past) : terms_(term
 }
 
 void Agenda::pop() {
-    std::ranges::pop_heap(waiting_, later);
-    const Entry done = std::move(waiting_.back());
-    waiting_.pop_back();
+    const Entry done = waiting_.front();
+    drop();
     if (done.period > 0) repeat(done, done.period);
+}
+
+void Agenda::drop() {
+    std::ranges::pop_heap(waiting_, later);
+    waiting_.pop_back();
 }
 
 bool Agenda::later(const Entry& a, const Entry& b) {

@@ -21,7 +21,11 @@ public:
 
     // Null when nothing more is going to happen.
     const Happening* next() const { return waiting_.empty() ? nullptr : &waiting_.front().happening; }
+    // How often it repeats, or zero.
+    const Rational& period() const { return waiting_.front().period; }
     void pop();
+    // The same, but it does not come round again.
+    void drop();
 
 private:
     struct Entry {

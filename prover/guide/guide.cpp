@@ -1,6 +1,7 @@
 #include "prover/guide/guide.hpp"
 
 #include "prover/guide/ground/grounder.hpp"
+#include "prover/guide/open/open.hpp"
 #include "prover/guide/search/search.hpp"
 
 namespace hence::guide {
@@ -11,6 +12,7 @@ Guidance advise(Query& query, const Options& options, Statistics& statistics) {
         return ground_closed(query);
     }();
     if (closed.task) return solve(*closed.task, query, options, statistics);
+    if (closed.verdict == Guidance::Kind::undecided) return open::advise(query, options, statistics);
     return {closed.verdict, {}, std::move(closed.reason)};
 }
 

@@ -1,0 +1,180 @@
+// Connectives and quantifiers. The atomic formulas are in tests.cpp.
+#include "prover/guide/open/conditions.hpp"
+
+#include <utility>
+
+namespace hence::guide::open {
+namespace {
+
+// Past this many ways, the alternatives of a further part are folded into one literal, and so do not multiply.
+constexpr std::size_t many_ways = 64;
+
+Case beyond(const Way& origin, const Way& way) {
+    return {way.literals.begin() + static_cast<std::ptrdiff_t>(origin.literals.size()), way.literals.end()};
+}
+
+}  // namespace
+
+bool is_closed(Term term, const Bindings& bindings) {
+    if (!term.has(Op::variable)) return true;
+    if (term.is(Op::variable)) return static_cast<bool>(bindings[term]);
+    if (is_quantifier(term.op())) return free_variables(term, bindings).empty();
+    return std::ranges::all_of(term.args(), [&](Term arg) { return is_closed(arg, bindings); });
+}
+
+Conditions::Conditions(Model& model, Reader& reader)
+    : model_(model), terms_(model.terms), theory_(model.query.theory), reader_(reader) {
+    for (const HornRule& rule : theory_.domain().rules) {
+        const Term atom = rule.head.is(Op::negation) ? rule.head[0] : rule.head;
+        if (atom.is(Op::symbol)) ruled_.insert(atom.head());
+    }
+}
+
+Ways Conditions::ways(Term formula, Way start, Standard standard) {
+    standard_ = standard;
+    Ways found;
+    all({formula, true}, std::move(start), found);
+    return found;
+}
+
+// The planning agent knows whatever it can prove.
+void Conditions::flatten(Part part, const Bindings& bindings, Parts& parts) const {
+    const auto [formula, positive] = part;
+    const auto is_planner = [&](Term agent) { return agent == theory_.planner || bindings[agent] == theory_.planner; };
+    if (formula.is(Op::negation)) {
+        flatten({formula[0], !positive}, bindings, parts);
+    } else if (formula.is(Op::knows) && is_planner(formula[0])) {
+        flatten({formula[2], positive}, bindings, parts);
+    } else if (formula.is(positive ? Op::conjunction : Op::disjunction) || (formula.is(Op::implies) && !positive)) {
+        for (std::size_t i = 0; i < formula.size(); ++i) {
+            flatten({formula[i], positive || (formula.is(Op::implies) && i == 0)}, bindings, parts);
+        }
+    } else {
+        parts.push_back(part);
+    }
+}
+
+// Tests come first, then what gives variables few values, and last what can only try all of them.
+int Conditions::urgency(Part part, const Bindings& bindings) const {
+    const Term formula = part.formula;
+    if (is_closed(formula, bindings)) return 0;
+    if (!part.positive) return 7;
+    const auto is_known = [&](Term term) { return is_closed(term, bindings); };
+    if (formula.is(Op::equal)) {
+        const auto solves = [&](Term pattern, Term other) {
+            return is_known(other) && (pattern.is(Op::variable) || pattern.is(Op::symbol));
+        };
+        return solves(formula[0], formula[1]) || solves(formula[1], formula[0]) ? 2 : 5;
+    }
+    if (formula.is(Op::symbol) && !ruled_.contains(formula.head())) {
+        return standard_ == Standard::provable && std::ranges::any_of(formula.args(), is_known) ? 1 : 3;
+    }
+    return is_connective(formula.op()) ? 4 : 6;
+}
+
+void Conditions::all(Part whole, Way start, Ways& found) {
+    Parts parts;
+    flatten(whole, start.bindings, parts);
+    Ways front, next;
+    front.push_back(std::move(start));
+    for (auto part = parts.begin(); part != parts.end() && !front.empty(); ++part) {
+        int least = urgency(*part, front[0].bindings);
+        for (auto other = part + 1; other != parts.end() && least > 0; ++other) {
+            const int rank = urgency(*other, front[0].bindings);
+            if (rank < least) std::rotate(part, other, other + 1);
+            least = std::min(least, rank);
+        }
+        next.clear();
+        const Bindings sample = front[0].bindings;
+        for (Way& way : front) {
+            const std::size_t first = next.size();
+            const bool may_merge = front.size() > 1 && is_closed(part->formula, way.bindings);
+            one(*part, may_merge ? way : std::move(way), next);
+            const std::size_t count = next.size() - first;
+            if (may_merge && count > 1 && count * front.size() > many_ways) merge(way, next, first);
+        }
+        if (next.empty() && standard_ == Standard::provable) {
+            obstacle = substitute(terms_, part->positive ? part->formula : terms_.negation(part->formula), sample);
+        }
+        std::swap(front, next);
+    }
+    if (found.empty()) return found.swap(front);
+    found.insert(found.end(), std::make_move_iterator(front.begin()), std::make_move_iterator(front.end()));
+}
+
+void Conditions::merge(const Way& origin, Ways& found, std::size_t first) {
+    std::vector<Case> cases[2];
+    for (const Way& way : std::span(found).subspan(first)) cases[way.doubtful].push_back(beyond(origin, way));
+    found.resize(first);
+    for (const bool doubtful : {false, true}) {
+        if (cases[doubtful].empty()) continue;
+        found.emplace_back(origin).doubtful = doubtful;
+        found.back().literals.push_back(model_.any_of(cases[doubtful]));
+    }
+}
+
+void Conditions::one(Part part, Way way, Ways& found) {
+    const auto [formula, positive] = part;
+    if (is_quantifier(formula.op())) {
+        return formula.is(Op::exists) == positive ? some(part, std::move(way), found)
+                                                  : every(part, std::move(way), found);
+    }
+    if (formula.is(Op::iff)) {
+        for (const bool left : {true, false}) {
+            const Term first = left ? formula[0] : terms_.negation(formula[0]);
+            const Term second = left == positive ? formula[1] : terms_.negation(formula[1]);
+            all({terms_.make(Op::conjunction, {first, second}), true}, way, found);
+        }
+    } else if (is_connective(formula.op())) {
+        way.chosen = way.chosen || !is_closed(formula, way.bindings);
+        for (std::size_t i = 0; i < formula.size(); ++i) {
+            const std::size_t first = found.size();
+            all({formula[i], positive != (formula.is(Op::implies) && i == 0)}, way, found);
+            // A part that holds in every state makes the others needless.
+            if (found.size() == first + 1 && found.back().literals.size() == way.literals.size() &&
+                found.back().bindings.size() == way.bindings.size() && !found.back().doubtful && !way.chosen) {
+                break;
+            }
+        }
+    } else {
+        reader_.branch(std::move(way), [&](Way& narrowed) { return test(part, narrowed, found); });
+    }
+}
+
+void Conditions::some(Part part, Way way, Ways& found) {
+    const Bindings outside = way.bindings;
+    const bool was_chosen = way.chosen || !is_closed(part.formula, outside);
+    for (const Term variable : part.formula.bound()) way.bindings.bind(variable, {});
+    const std::size_t first = found.size();
+    all({part.formula.body(), part.positive}, std::move(way), found);
+    for (Way& inside : std::span(found).subspan(first)) {
+        for (const Term variable : part.formula.bound()) inside.bindings.bind(variable, outside[variable]);
+        inside.chosen = was_chosen;
+    }
+}
+
+// It is provable where no counterexample is possible, and possible where none is provable.
+void Conditions::every(Part part, Way way, Ways& found) {
+    reader_.branch(std::move(way), [&](Way& closed) {
+        if (const TermList unbound = free_variables(part.formula, closed.bindings); !unbound.empty()) {
+            reader_.ask_for(unbound[0]);
+            return false;
+        }
+        const Standard outer = std::exchange(standard_, Standard::possible);
+        Ways against;
+        some({part.formula, !part.positive}, {closed.bindings, closed.literals}, against);
+        standard_ = outer;
+        for (const bool doubtful : {false, true}) {
+            Way kept = closed;
+            kept.doubtful = kept.doubtful || doubtful;
+            const auto is_avoided = [&](const Way& other) {
+                return (doubtful && other.doubtful) || model_.exclude(kept.literals, beyond(closed, other));
+            };
+            if (std::ranges::all_of(against, is_avoided)) found.push_back(std::move(kept));
+            if (outer == Standard::provable || std::ranges::none_of(against, &Way::doubtful)) break;
+        }
+        return true;
+    });
+}
+
+}  // namespace hence::guide::open

@@ -1,0 +1,76 @@
+// Finds the ways in which a theory's formula holds in a model: for which values of its free variables, in which states.
+#pragma once
+
+#include <tuple>
+
+#include "prover/guide/open/reader.hpp"
+
+namespace hence::guide::open {
+
+enum class Standard : std::uint8_t {
+    provable,  // what a precondition or a goal needs
+    possible,  // also the doubtful ways, in which a side effect may happen
+};
+
+class Conditions {
+public:
+    Conditions(Model& model, Reader& reader);
+
+    // The ways that extend `start`.
+    Ways ways(Term formula, Way start, Standard standard);
+
+    // Adds to the way that the agent can name the value. False if it never can.
+    bool identify(Term value, Way& way, Standard standard = Standard::provable);
+
+    // The latest part of a formula that left no way, with the values that its variables had.
+    Term obstacle;
+
+private:
+    struct Part {
+        Term formula;
+        bool positive;
+    };
+    using Parts = SmallVector<Part, 8>;
+
+    void flatten(Part part, const Bindings& bindings, Parts& parts) const;
+    int urgency(Part part, const Bindings& bindings) const;
+    void all(Part whole, Way start, Ways& found);
+    void merge(const Way& origin, Ways& found, std::size_t first);
+    void one(Part part, Way way, Ways& found);
+    void some(Part part, Way way, Ways& found);
+    void every(Part part, Way way, Ways& found);
+
+    // Each of these is an attempt, in the sense of Reader::branch.
+    bool test(Part part, Way& way, Ways& found);
+    bool equation(Part part, Way& way, Ways& found);
+    bool fluent_has(Term fluent_term, Term value, bool positive, Way& way, Ways& found);
+    bool comparison(Part part, Way& way, Ways& found);
+    bool relation(Part part, Way& way, Ways& found);
+    bool occurrence(Part part, Way& way, Ways& found);
+    bool naming(Part part, Way& way, Ways& found);
+    std::optional<Verdict> unify(Term pattern, Term value, Way& way);
+
+    void derived(Literal holds, Literal may_hold, Way& way, Ways& found) const;
+    void compare_quantities(Op relation, Term left, Term right, const Way& way, Ways& found);
+    // Keeps the way if the verdict is as wanted, or may be and that is enough.
+    void conclude(Verdict verdict, bool positive, Way& way, Ways& found);
+    bool passes(Verdict verdict, bool positive, Way& way);
+    std::span<const Term> rows(Term pattern, const Bindings& bindings);
+
+    Model& model_;
+    Terms& terms_;
+    const Theory& theory_;
+    Reader& reader_;
+    Standard standard_ = Standard::provable;
+    Set<Term> ruled_;  // the predicates that rules conclude
+    Set<std::pair<Term, std::size_t>> indexed_;
+    Map<std::tuple<Term, std::size_t, Term>, std::vector<Term>> rows_;
+};
+
+// Whether the term has no free variable that the bindings lack.
+bool is_closed(Term term, const Bindings& bindings);
+
+// The subject of the variable that says what rules conclude of an atom, which must differ from a fluent's.
+inline Term concluded(Terms& terms, Term atom) { return terms.make(Op::conjunction, {atom}); }
+
+}  // namespace hence::guide::open

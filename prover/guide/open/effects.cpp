@@ -1,0 +1,311 @@
+#include "prover/guide/open/effects.hpp"
+
+namespace hence::guide::open {
+namespace {
+
+const Effect* sensing(const Law& law, Term fresh) {
+    const auto found = std::ranges::find_if(
+        law.effects, [&](const Effect& effect) { return effect.kind == Effect::Kind::sense && effect.value == fresh; });
+    return found == law.effects.end() ? nullptr : &*found;
+}
+
+bool assigns(const Law& law, Term fluent) {
+    return std::ranges::any_of(law.effects, [&](const Effect& effect) {
+        return effect.kind == Effect::Kind::assign && effect.fluent == fluent;
+    });
+}
+
+}  // namespace
+
+Literal broken(Model& model) { return model.truth(model.variable(Variable::Kind::derived, model.terms.end())); }
+
+Effects::Effects(Model& model, Reader& reader, Conditions& conditions, Event& event)
+    : model_(model),
+      terms_(model.terms),
+      reader_(reader),
+      conditions_(conditions),
+      event_(event),
+      given_(event.precondition) {}
+
+void Effects::fire(const Law& law, Way way, bool certain) {
+    way.literals = event_.precondition;
+    const auto add = [&](Way& instance) {
+        if (!name_fresh_values(law, instance)) return false;
+        add_assignments(firings_.emplace_back(Firing{&law, std::move(instance)}));
+        return true;
+    };
+    if (certain) return reader_.branch(std::move(way), add);
+    for (Way& instance : conditions_.ways(law.condition, std::move(way), Standard::possible)) {
+        reader_.branch(std::move(instance), add);
+    }
+}
+
+void Effects::set(Term fluent, Term value) { assignments_.push_back({fluent, value, nullptr, {}}); }
+
+// A `$x` that an assignment uses is what the law senses, or else a new unknown, named after where it is put.
+bool Effects::name_fresh_values(const Law& law, Way& way) {
+    bool named = true;
+    for (const Effect& effect : law.effects) {
+        if (effect.kind != Effect::Kind::assign || effect.phase != reader_.phase || way.doubtful) continue;
+        for_each_part(effect.formula, Op::fresh, [&](Term fresh) {
+            if (!named || way.bindings[fresh]) return;
+            const Effect* sense = sensing(law, fresh);
+            const bool is_old = sense && !assigns(law, sense->fluent);
+            const Term source = is_old ? reader_.value(terms_.value(terms_.end(), sense->fluent), way)
+                                : effect.fluent.has(Op::fresh) ? law.occurs[2].head()
+                                                               : reader_.applied(effect.fluent, way);
+            named = static_cast<bool>(source);
+            if (named) way.bindings.bind(fresh, is_old ? source : model_.values.renewed(source, fresh.head()));
+            if (named && !is_old) renewals_.emplace_back(way.bindings[fresh], way.literals);
+        });
+    }
+    return named;
+}
+
+void Effects::add_assignments(const Firing& firing) {
+    const auto add = [&](const Effect& effect, Term value) {
+        reader_.branch(firing.way, [&](Way& way) {
+            const Term target = reader_.applied(effect.fluent, way);
+            if (target) assignments_.push_back({target, value, &effect, std::move(way)});
+            return static_cast<bool>(target);
+        });
+    };
+    for (const Effect& effect : firing.law->effects) {
+        if (effect.kind == Effect::Kind::occlude) add(effect, {});
+        if (effect.phase != reader_.phase) continue;
+        // A sum of an old unknown and its successor has no term.
+        if (effect.kind == Effect::Kind::assign) {
+            add(effect, effect.value.has(Op::fresh) && effect.value.has(Op::value) ? Term() : effect.value);
+        }
+        for (const Effect& outcome : effect.outcomes) add(outcome, {});
+        if (effect.kind == Effect::Kind::choose) model_.may_miss("an action has several possible outcomes");
+    }
+}
+
+bool Effects::finish() {
+    for (std::size_t i = 0; i < assignments_.size(); ++i) {
+        model_.query.budget.spend(1 + i / 8);
+        for (std::size_t j = 0; j < i; ++j) {
+            if (!avoid_clash(assignments_[j], assignments_[i])) return false;
+        }
+    }
+    for (const Assignment& assignment : assignments_) {
+        if (assignment.value && !assignment.way.doubtful) assign(assignment);
+    }
+    for (const Assignment& assignment : assignments_) {
+        if (!assignment.value || assignment.way.doubtful) {
+            blur(relevant(assignment.target), assignment, assignment.way.literals);
+        }
+        blur_aliases(assignment);
+        disturb_constraints(assignment);
+    }
+    for (std::size_t i = 0; i < renewals_.size(); ++i) renew(renewals_[i].first, Case(renewals_[i].second));
+    for (const Firing& firing : firings_) {
+        for (const Effect& effect : firing.law->effects) teach(firing, effect);
+    }
+    for (const auto& [unknown, condition] : renewals_) {
+        add_by_default({relevant(terms_.make(Op::standard_id, {unknown})), terms_.boolean(false), condition});
+    }
+    if (reader_.action && model_.query.theory.goal()->formula.has(Op::occurs)) {
+        add_by_default({relevant(reader_.action), terms_.boolean(true), given_});
+    }
+    for (Write& write : event_.writes) {
+        write.condition.erase(write.condition.begin(), write.condition.begin() + std::ssize(given_));
+        if (model_[write.variable].kind == Variable::Kind::quantity) continue;
+        model_.allow(write.variable, write.value, !reader_.action || !contains(reader_.action, write.value));
+    }
+    return true;
+}
+
+Effects::Outcomes Effects::outcomes(const Assignment& assignment) {
+    Outcomes found;
+    reader_.branch(assignment.way, [&](Way& way) {
+        const Term value = reader_.value(assignment.value, way);
+        if (value) found.emplace_back(value, std::move(way.literals));
+        return static_cast<bool>(value);
+    });
+    return found;
+}
+
+// A learned value may be assumed to differ from whatever else the agent can name. Narrows the condition to the states
+// in which that does not keep the two fluents apart, and says whether there are any.
+bool Effects::may_alias(Term a, Term b, Case& condition) {
+    if (a == b) return true;
+    if (!may_equal(a, b)) return false;
+    if (a.is(Op::symbol) && b.is(Op::symbol)) {
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            if (!may_alias(a[i], b[i], condition)) return false;
+        }
+        return true;
+    }
+    if (model_.premises.equal(a, b) == Verdict::no) return false;
+    Way named;
+    return !conditions_.identify(a, named) || !conditions_.identify(b, named) ||
+           model_.exclude(condition, named.literals);
+}
+
+bool Effects::avoid_clash(const Assignment& a, const Assignment& b) {
+    if (!a.value || !b.value || !may_equal(a.target, b.target)) return true;
+    // The instances that no stated fact gives, or that only stand for others, do not count against their own effect.
+    const bool is_general = a.way.doubtful || b.way.doubtful || a.target != b.target;
+    if (a.effect == b.effect && a.way.chosen && is_general) return true;
+    Case both = a.way.literals;
+    if (!assume(both, b.way.literals) || !may_alias(a.target, b.target, both)) return true;
+    const Outcomes seconds = outcomes(b);
+    for (const auto& [first, first_case] : outcomes(a)) {
+        model_.query.budget.spend(seconds.size());
+        for (const auto& [second, second_case] : seconds) {
+            Case clash = both;
+            if (first == second || !assume(clash, first_case) || !assume(clash, second_case)) continue;
+            if (!model_.exclude(event_.precondition, clash)) return false;
+        }
+    }
+    return true;
+}
+
+// A write is left out until something reads its variable.
+VariableId Effects::relevant(Term subject) {
+    const VariableId id = model_.find(subject);
+    if (id == VariableId::none) model_.watch(subject, Topic::presence);
+    return id;
+}
+
+void Effects::assign(const Assignment& assignment) {
+    const Term target = assignment.target;
+    for_each_part(target, Op::open, [&](Term summary) {
+        if (summary != model_.values.forgotten) model_.may_miss("an effect may be on any of endless fluents");
+    });
+    const VariableId id = relevant(target);
+    if (id == VariableId::none) return;
+    reader_.touch(id);
+    for (auto& [value, condition] : outcomes(assignment)) {
+        const Term self = model_.values.quantity(target);
+        if (model_[id].kind != Variable::Kind::quantity) {
+            value = reader_.listed(value);
+        } else if (has_summary(value) || value.has(Op::fresh) || (value.op() <= Op::falsity && !value.is(Op::number))) {
+            model_.list_values(self);
+        } else {
+            for (const auto& [part, factor] : Linear(value).parts) {
+                if (part != self || factor < 0) model_.want(part, both_ways);
+            }
+        }
+        if (assignment.value.has(Op::fresh)) newly_valued_.insert(event_.writes.size());
+        event_.writes.push_back({id, value, std::move(condition)});
+    }
+}
+
+void Effects::blur_aliases(const Assignment& assignment) {
+    const Term target = assignment.target, name = target.head();
+    // Where a variable ranges over a pool, each fluent has an instance of its own.
+    if (assignment.way.chosen && !target.is_identifier()) return;
+    const bool is_named = reader_.is_named(target);
+    model_.watch(name, is_named ? Topic::exposure : Topic::name);
+    const auto& index = is_named ? model_.exposed : model_.named;
+    const auto found = index.find(name);
+    if (found == index.end()) return;
+    for (const VariableId id : std::vector(found->second)) {
+        model_.query.budget.spend();
+        Case condition = assignment.way.literals;
+        const Term subject = model_[id].subject;
+        if (subject != target && may_alias(target, subject, condition)) blur(id, assignment, condition);
+    }
+}
+
+// The variable may be written, or may not. Its value is then unknown, unless it would be the same either way.
+void Effects::blur(VariableId id, const Assignment& cause, const Case& condition) {
+    if (id == VariableId::none) return;
+    const Term subject = model_[id].subject, unknown = model_.values.renewed(subject);
+    if (model_[id].kind == Variable::Kind::quantity) return model_.list_values(model_.values.quantity(subject));
+    Case changed = condition;
+    const Term value = cause.value ? substitute(terms_, cause.value, cause.way.bindings) : Term();
+    if (value && value.is_identifier() && !assume(changed, !model_.literal(id, value))) return;
+    if (!add_by_default({id, unknown, std::move(changed)})) return;
+    newly_valued_.insert(event_.writes.size() - 1);
+    renewals_.emplace_back(unknown, event_.writes.back().condition);
+}
+
+// What has the unknown's old value loses it, and so does each fluent of that old value.
+void Effects::renew(Term unknown, const Case& condition) {
+    model_.watch(unknown, Topic::use);
+    for (std::size_t i = 0, count = event_.writes.size(); i < count; ++i) {
+        if (newly_valued_.contains(i) || !contains(event_.writes[i].value, unknown)) continue;
+        Write kept = event_.writes[i];
+        if (!assume(event_.writes[i].condition, condition)) {
+            event_.writes[i] = std::move(kept);
+            continue;
+        }
+        event_.writes[i].value = model_.values.forgotten;
+        if (model_.exclude(kept.condition, condition)) event_.writes.push_back(std::move(kept));
+    }
+    for (const Atom atom : std::vector(model_.holding[unknown])) {
+        const VariableId id = model_[atom].variable;
+        Case holds = condition;
+        if (model_[id].kind != Variable::Kind::fluent || !assume(holds, Literal{atom, id})) continue;
+        add_by_default({id, model_.values.forgotten, std::move(holds)});
+    }
+    for (const VariableId id : std::vector(model_.built_on[unknown])) blur(id, {}, condition);
+}
+
+void Effects::teach(const Firing& firing, const Effect& effect) {
+    if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh) || firing.way.doubtful) return;
+    const Term learner = substitute(terms_, effect.agent, firing.way.bindings);
+    if (effect.phase != reader_.phase || learner != model_.query.theory.planner) return;
+    const Effect* sense = sensing(*firing.law, effect.value);
+    reader_.written = &event_.writes;
+    reader_.branch(firing.way, [&](Way& way) {
+        Term value = way.bindings[effect.value];
+        if (!value && sense) {
+            const Term fluent = reader_.applied(sense->fluent, way);
+            if (!fluent) return false;
+            if (relevant(fluent) == VariableId::none) return true;
+            value = reader_.value(sense->formula[2][0], way);
+            if (!value) return false;
+        }
+        if (!value || !has_unknown(value) || has_quantity(value)) return true;
+        if (value.is(Op::symbol)) model_.may_miss("the guide cannot learn a value that is only in part unknown");
+        const VariableId id = relevant(terms_.make(Op::standard_id, {value}));
+        const Term name = substitute(terms_, effect.value, way.bindings);
+        if (id != VariableId::none) event_.writes.push_back({id, terms_.boolean(true), std::move(way.literals), name});
+        return true;
+    });
+    reader_.written = nullptr;
+}
+
+// As in the kernel, only the instance of a constraint that reads the fluent has to be proved again.
+void Effects::disturb_constraints(const Assignment& assignment) {
+    const Domain& domain = model_.query.theory.domain();
+    for (const Constraint& constraint : domain.constraints) {
+        const auto disturb = [&](const Bindings& bindings) {
+            const Term instance = substitute(terms_, constraint.body, bindings);
+            const Term closed = terms_.quantified(Op::forall, span_of(free_variables(instance)), instance);
+            const VariableId id =
+                model_.variable(Variable::Kind::flag, terms_.make(Op::occlude, {constraint.axiom.formula, closed}),
+                                terms_.boolean(false));
+            add_by_default({id, terms_.boolean(true), assignment.way.literals});
+        };
+        Bindings general;
+        general.bind(constraint.time, terms_.end());
+        const bool has_quantifier = constraint.body.has(Op::forall) || constraint.body.has(Op::exists);
+        for_each_part(constraint.body, Op::value, [&](Term value) {
+            const bool is_derived = !value[1].is(Op::symbol) || domain.derived.contains(value[1].head());
+            if (!is_derived && !may_equal(value[1], assignment.target)) return;
+            Bindings narrow = general;
+            disturb(!is_derived && !has_quantifier && match(value[1], assignment.target, narrow) ? narrow : general);
+        });
+        for_each_part(constraint.body, Op::symbol, [&](Term atom) {
+            if (among(atom.args(), constraint.time)) disturb(general);
+        });
+    }
+}
+
+bool Effects::add_by_default(Write write) {
+    if (write.variable == VariableId::none) return false;
+    model_.query.budget.spend(1 + event_.writes.size() / 8);
+    for (const Write& earlier : event_.writes) {
+        if (earlier.variable == write.variable && !model_.exclude(write.condition, earlier.condition)) return false;
+    }
+    event_.writes.push_back(std::move(write));
+    return true;
+}
+
+}  // namespace hence::guide::open

@@ -1,0 +1,306 @@
+#include "prover/guide/open/premises.hpp"
+
+#include "logic/state_rules.hpp"
+
+namespace hence::guide::open {
+namespace {
+
+Verdict verdict_of(bool truth) { return truth ? Verdict::yes : Verdict::no; }
+
+Verdict opposite(Verdict verdict) { return verdict > Verdict::yes ? verdict : verdict_of(verdict == Verdict::no); }
+
+// Whether all numbers in the range are below zero, or at most zero.
+Verdict below_zero(Op relation, const Range& range) {
+    if (range.most && (relation == Op::less ? *range.most < 0 : *range.most <= 0)) return Verdict::yes;
+    if (range.least && (relation == Op::less ? *range.least >= 0 : *range.least > 0)) return Verdict::no;
+    return Verdict::unknown;
+}
+
+bool is_numeric(Term value) { return !value.is(Op::symbol) && !value.is(Op::truth) && !value.is(Op::falsity); }
+
+}  // namespace
+
+Premises::Premises(Query& query, const Values& values) : query_(query), terms_(query.terms), values_(values) {
+    const Domain& domain = query.theory.domain();
+    Set<Term> used;
+    for (const HornRule& rule : domain.rules) {
+        const Term atom = rule.head.is(Op::negation) ? rule.head[0] : rule.head;
+        const bool is_derivation = atom.is(Op::symbol) || atom.is(Op::knows) || !time_variables(atom).empty();
+        if (is_derivation || atom.has(Op::value)) used.insert(rule.axiom.formula);
+        if (is_derivation) continue;
+        for_each_part(atom, Op::value, [&](Term value) { rules_[value[1].head()].push_back(&rule); });
+    }
+    for (const Axiom& axiom : domain.general) {
+        if (!used.contains(axiom.formula)) leave_aside(axiom.formula);
+    }
+    // Equations come first, so that the other premises are about what is still unknown.
+    for (const bool equations : {true, false}) {
+        for (const Axiom& axiom : query.theory.ground()) {
+            if (axiom.formula.is(Op::equal) == equations) assume(axiom.formula, true);
+        }
+    }
+    neglected_ = {};
+}
+
+Term Premises::initial_value(Term fluent) {
+    if (const Term stated = query_.theory.initial_value(fluent)) return stated;
+    if (!rules_.empty()) apply_rules(fluent);
+    const Term unknown = terms_.value(terms_.now(), fluent);
+    if (const auto found = equations_.find(unknown); found != equations_.end()) return at_now(found->second);
+    note_undecided(fluent.head());
+    return unknown;
+}
+
+Term Premises::at_now(Term term, const Bindings& bindings) {
+    query_.budget.spend();
+    if (term.is_identifier()) return term;
+    if (term.is(Op::variable)) return bindings[term] ? bindings[term] : term;
+    TermList args;
+    for (const Term arg : term.args()) args.push_back(at_now(arg, bindings));
+    if (term.is(Op::value) && args[0].is(Op::now)) return initial_value(args[1]);
+    if (is_arithmetic(term.op())) return values_.calculate(term.op(), args[0], args[1]);
+    return terms_.with_args(term, span_of(args));
+}
+
+Verdict Premises::equal(Term left, Term right) {
+    if (left == right) return has_summary(left) ? Verdict::depends : Verdict::yes;
+    if (!may_equal(left, right)) return Verdict::no;
+    if (left.is(Op::symbol) && right.is(Op::symbol)) {
+        Verdict all = Verdict::yes;
+        for (std::size_t i = 0; i < left.size() && all != Verdict::no; ++i) {
+            const Verdict part = equal(left[i], right[i]);
+            if (part == Verdict::no || (part != Verdict::yes && all != Verdict::unknown)) all = part;
+        }
+        return all;
+    }
+    if (has_summary(left) || has_summary(right)) return compare_summaries(Op::equal, left, right);
+    if (right < left) std::swap(left, right);
+    if (formulas_.empty() && !is_arithmetic(left.op()) && !is_arithmetic(right.op())) return Verdict::unknown;
+    const Term statement = terms_.equal(left, right);
+    if (const auto found = verdicts_.find(statement); found != verdicts_.end()) return found->second;
+    if (!is_numeric(left) || !is_numeric(right)) return Verdict::unknown;
+    const Linear difference(left, right);
+    const Range apart = range(difference);
+    if (apart.least == Rational() && apart.most == Rational()) return Verdict::yes;
+    if ((apart.least && *apart.least > 0) || (apart.most && *apart.most < 0)) return Verdict::no;
+    return by_arithmetic(statement, difference);
+}
+
+Verdict Premises::compare(Op relation, Term left, Term right) {
+    if (relation == Op::equal) return equal(left, right);
+    if (!is_numeric(left) || !is_numeric(right)) return Verdict::unknown;
+    if (has_summary(left) || has_summary(right)) return compare_summaries(relation, left, right);
+    const Linear difference(left, right);
+    const Verdict verdict = below_zero(relation, range(difference));
+    return verdict == Verdict::unknown ? by_arithmetic(terms_.make(relation, {left, right}), difference) : verdict;
+}
+
+Verdict Premises::compare_summaries(Op relation, Term left, Term right) const {
+    const auto is_vague = [&](Term value) { return has_summary(value) && !Values::is_numerals(value); };
+    if (left == values_.anything || right == values_.anything) return Verdict::depends;
+    if (is_vague(left) || is_vague(right)) {
+        return is_vague(left) && is_vague(right) ? Verdict::depends : Verdict::unknown;
+    }
+    if (!is_numeric(left) || !is_numeric(right)) return Verdict::no;
+    const bool left_is_summary = Values::is_numerals(left);
+    const Term other = left_is_summary ? right : left;
+    Range apart = Values::is_numerals(other) ? Values::range(other) : range(Linear(other));
+    // No numeral, however large, is provably above an unknown that has no upper bound.
+    const bool unbounded = left_is_summary ? !apart.least : !apart.most;
+    if (has_unknown(other) && unbounded && only_bounded(Linear(other))) return Verdict::unknown;
+    Range difference{Rational(), Rational()};
+    difference.add(apart, left_is_summary ? -1 : 1);
+    difference.add(Values::range(left_is_summary ? left : right), left_is_summary ? 1 : -1);
+    const bool differ = below_zero(Op::less, difference) == Verdict::yes ||  //
+                        below_zero(Op::at_most, difference) == Verdict::no;
+    if (relation == Op::equal) return differ ? Verdict::no : Verdict::depends;
+    const Verdict verdict = below_zero(relation, difference);
+    return verdict == Verdict::unknown ? Verdict::depends : verdict;
+}
+
+Verdict Premises::by_arithmetic(Term statement, const Linear& difference) {
+    if (only_bounded(difference)) return Verdict::unknown;
+    const auto [entry, is_new] = verdicts_.try_emplace(statement, Verdict::unknown);
+    if (!is_new) return entry->second;
+    query_.budget.spend(2000);
+    if (query_.arithmetic.entails(formulas_, statement)) return entry->second = Verdict::yes;
+    if (query_.arithmetic.entails(formulas_, terms_.negation(statement))) entry->second = Verdict::no;
+    return entry->second;
+}
+
+Verdict Premises::holds(Term atom) {
+    if (query_.theory.is_fact(atom)) return Verdict::yes;
+    if (const auto found = verdicts_.find(atom); found != verdicts_.end()) return found->second;
+    const std::span<const Term> facts = query_.theory.facts_of(atom.head());
+    const bool closed = query_.theory.domain().closed_predicates.contains(atom.head());
+    if (atom.is_identifier()) {
+        if (closed) return Verdict::no;
+    } else {
+        query_.budget.spend(facts.size());
+        const auto may_be = [&](Term fact) { return equal(fact, atom) == Verdict::depends; };
+        if (std::ranges::any_of(facts, may_be)) return Verdict::depends;
+        if (closed && std::ranges::all_of(facts, [&](Term fact) { return equal(fact, atom) == Verdict::no; })) {
+            return Verdict::no;
+        }
+    }
+    note_undecided(atom.head());
+    return Verdict::unknown;
+}
+
+Range Premises::range(const Linear& sum) const {
+    Range total{sum.constant, sum.constant};
+    for (const auto& [part, factor] : sum.parts) {
+        const auto found = bounds_.find(part);
+        total.add(found == bounds_.end() ? Range{} : found->second, factor);
+    }
+    return total;
+}
+
+bool Premises::only_bounded(const Linear& sum) const {
+    return std::ranges::none_of(sum.parts, [&](const auto& part) {
+        return entangled_.contains(part.first) || (is_arithmetic(part.first.op()) && !formulas_.empty());
+    });
+}
+
+// For a formula with no connective but negation, whose terms are values.
+Verdict Premises::decide(Term formula) {
+    switch (formula.op()) {
+        case Op::truth: return Verdict::yes;
+        case Op::falsity: return Verdict::no;
+        case Op::negation: return opposite(decide(formula[0]));
+        case Op::symbol: return holds(formula);
+        case Op::equal: return equal(formula[0], formula[1]);
+        case Op::less:
+        case Op::at_most: return compare(formula.op(), formula[0], formula[1]);
+        case Op::greater: return compare(Op::less, formula[1], formula[0]);
+        case Op::at_least: return compare(Op::at_most, formula[1], formula[0]);
+        case Op::conjunction: {
+            Verdict all = Verdict::yes;
+            for (const Term part : formula.args()) {
+                const Verdict verdict = decide(part);
+                if (verdict != Verdict::yes && all != Verdict::no) all = verdict;
+            }
+            return all;
+        }
+        default: return Verdict::unknown;
+    }
+}
+
+void Premises::assume(Term formula, bool positive) {
+    if (formula.is(Op::negation)) return assume(formula[0], !positive);
+    if (formula.is(positive ? Op::conjunction : Op::disjunction)) {
+        for (const Term part : formula.args()) assume(part, positive);
+    } else if (is_connective(formula.op())) {
+        assume_cases(at_now(formula), positive);
+    } else {
+        // What the agent knows at first is so. What others know is no part of this task.
+        if (formula.is(Op::knows) && positive) return assume(formula[2], true);
+        assume_literal(at_now(formula), positive);
+    }
+}
+
+// A disjunction is used only if all of its parts but one fail.
+void Premises::assume_cases(Term formula, bool positive) {
+    SmallVector<std::pair<Term, bool>> undecided;
+    if (formula.is(Op::disjunction) || formula.is(Op::conjunction) || (formula.is(Op::implies) && positive)) {
+        for (std::size_t i = 0; i < formula.size(); ++i) {
+            const bool sign = positive != (formula.is(Op::implies) && i == 0);
+            const Verdict verdict = decide(formula[i]);
+            if (verdict == verdict_of(sign)) return;
+            if (verdict == Verdict::unknown) undecided.emplace_back(formula[i], sign);
+        }
+    }
+    if (undecided.size() == 1) return assume(undecided[0].first, undecided[0].second);
+    leave_aside(formula);
+    formulas_.push_back(positive ? formula : terms_.negation(formula));
+    for_each_atom(formula, [&](Term atom, bool, bool) {
+        if (!is_comparison(atom.op())) return;
+        for_each_part(atom, Op::value, [&](Term unknown) { entangled_.insert(unknown); });
+    });
+}
+
+void Premises::assume_literal(Term atom, bool positive) {
+    for_each_part(atom, Op::value, [&](Term unknown) { mentioned_.push_back(unknown[1]); });
+    if (atom.is(Op::equal) && atom[1] < atom[0]) atom = terms_.equal(atom[1], atom[0]);
+    if (atom.is(Op::equal) && atom[0].is(Op::truth) && !positive) {
+        return assume_literal(terms_.equal(terms_.boolean(false), atom[1]), true);
+    }
+    if (atom.is(Op::equal) && positive) {
+        for (const std::size_t side : {1, 0}) {
+            const bool solves = atom[side].is(Op::value) && !contains(atom[1 - side], atom[side]);
+            if (solves) return void(equations_.emplace(atom[side], atom[1 - side]));
+        }
+    }
+    verdicts_[atom] = verdict_of(positive);
+    formulas_.push_back(positive ? atom : terms_.negation(atom));
+    if (atom.is(Op::symbol) && positive) leave_aside(atom);
+    if (!is_comparison(atom.op()) && !(atom.is(Op::equal) && positive)) return;
+    const bool reversed = (atom.op() >= Op::greater) == positive;
+    const bool strict = (atom.is(Op::less) || atom.is(Op::greater)) == positive;
+    const Linear excess(atom[reversed], atom[!reversed]);  // at most zero
+    if (excess.parts.size() == 1) {
+        const auto& [unknown, factor] = excess.parts[0];
+        const Rational bound = -excess.constant / factor;
+        std::optional<Rational>& end = factor > 0 ? bounds_[unknown].most : bounds_[unknown].least;
+        if (!end || (factor > 0 ? bound < *end : bound > *end)) end = bound;
+        if (!strict && !atom.is(Op::equal) && unknown.is(Op::value)) return;
+    }
+    for_each_part(atom, Op::value, [&](Term unknown) { entangled_.insert(unknown); });
+}
+
+void Premises::apply_rules(Term fluent) {
+    const auto found = rules_.find(fluent.head());
+    if (found == rules_.end() || !ruled_.insert(fluent).second) return;
+    for (const HornRule* rule : found->second) {
+        for_each_part(rule->head, Op::value, [&](Term value) {
+            Bindings bindings;
+            if (!match(value[1], fluent, bindings) || !meets(span_of(conjuncts(rule->body)), bindings)) return;
+            if (!free_variables(rule->head, bindings).empty()) return leave_aside(rule->axiom.formula);
+            assume(substitute(terms_, rule->head, bindings), true);
+        });
+    }
+}
+
+// Looks for stated facts and values that meet the conditions.
+bool Premises::meets(std::span<const Term> body, Bindings& bindings) {
+    if (body.empty()) return true;
+    const Term condition = body[0];
+    const std::size_t bound = bindings.size();
+    const auto fits = [&](Term pattern, Term stated) {
+        query_.budget.spend();
+        return match(pattern, stated, bindings);
+    };
+    const auto goes_on = [&](bool fitted) {
+        if (fitted && meets(body.subspan(1), bindings)) return true;
+        bindings.truncate(bound);
+        return false;
+    };
+    const auto is_ruled = [&](const HornRule& rule) { return rule.head.head() == condition.head(); };
+    if (condition.is(Op::symbol) && std::ranges::any_of(query_.theory.domain().rules, is_ruled)) neglected_ = condition;
+    if (free_variables(condition, bindings).empty())
+        return goes_on(decide(at_now(condition, bindings)) == Verdict::yes);
+    if (condition.is(Op::symbol)) {
+        return std::ranges::any_of(query_.theory.facts_of(condition.head()),
+                                   [&](Term fact) { return goes_on(fits(condition, fact)); });
+    }
+    if (condition.is(Op::equal) && condition[0].is(Op::value) && !condition[1].has(Op::value)) {
+        return std::ranges::any_of(query_.theory.initial_values(), [&](const InitialValue& stated) {
+            return goes_on(fits(condition[0][1], stated.fluent) && fits(condition[1], stated.value));
+        });
+    }
+    neglected_ = condition;
+    return false;
+}
+
+void Premises::leave_aside(Term formula) {
+    for_each_part(formula, Op::value, [&](Term value) { aside_.emplace(value[1].head(), formula); });
+    for_each_atom(formula, [&](Term atom, bool, bool) {
+        if (atom.is(Op::symbol)) aside_.emplace(atom.head(), formula);
+    });
+}
+
+void Premises::note_undecided(Term name) {
+    if (const auto found = aside_.find(name); found != aside_.end()) neglected_ = found->second;
+}
+
+}  // namespace hence::guide::open

@@ -1,0 +1,73 @@
+// What a theory says about t-now, beyond its plain facts: bounds, equations between unknowns, negated atoms, and rules
+// such as "every door is shut". Decides statements about values, which hold or fail whatever the plan does.
+#pragma once
+
+#include <vector>
+
+#include "prover/guide/open/values.hpp"
+#include "prover/kernel/query.hpp"
+
+namespace hence::guide::open {
+
+enum class Verdict : std::uint8_t {
+    no,
+    yes,
+    unknown,  // neither can be proved
+    depends,  // on which of its values a summary stands for
+};
+
+class Premises {
+public:
+    Premises(Query& query, const Values& values);
+
+    // An identifier, an unknown or a sum of unknowns.
+    Term initial_value(Term fluent);
+
+    Verdict equal(Term left, Term right);
+    // The relation is `less`, `at_most` or `equal`.
+    Verdict compare(Op relation, Term left, Term right);
+    // By facts alone; rules are the caller's affair.
+    Verdict holds(Term atom);
+
+    // Where the bounds on single unknowns put the sum.
+    Range range(const Linear& sum) const;
+    // Whether `range` says all that is known of the sum.
+    bool only_bounded(const Linear& sum) const;
+    // The premises that are more than bounds need Z3, which takes them all.
+    std::span<const Term> formulas() const { return formulas_; }
+    // The fluents that premises speak of.
+    std::span<const Term> mentioned() const { return mentioned_; }
+
+    // An axiom from which more may follow about the values asked for than was worked out here, or null.
+    Term neglected() const { return neglected_; }
+    // Something about a fluent or predicate of this name was needed, and is not stated.
+    void note_undecided(Term name);
+
+private:
+    Term at_now(Term term, const Bindings& bindings = {});
+    Verdict decide(Term formula);
+    Verdict by_arithmetic(Term statement, const Linear& difference);
+    Verdict compare_summaries(Op relation, Term left, Term right) const;
+    void assume(Term formula, bool positive);
+    void assume_cases(Term formula, bool positive);
+    void assume_literal(Term atom, bool positive);
+    void apply_rules(Term fluent);
+    bool meets(std::span<const Term> body, Bindings& bindings);
+    void leave_aside(Term formula);
+
+    Query& query_;
+    Terms& terms_;
+    const Values& values_;
+
+    std::vector<Term> formulas_, mentioned_;
+    Map<Term, Term> equations_;  // from an unknown to its value
+    Map<Term, Verdict> verdicts_;
+    Map<Term, Range> bounds_;
+    Set<Term> entangled_;                            // the unknowns of which more is said than bounds
+    Set<Term> ruled_;                                // the fluents to which the rules have been applied
+    Map<Term, std::vector<const HornRule*>> rules_;  // by the names of the fluents in their heads
+    Map<Term, Term> aside_;                          // from a name to an axiom about it that is not used
+    Term neglected_;
+};
+
+}  // namespace hence::guide::open

@@ -1,0 +1,107 @@
+#include "prover/guide/open/worlds.hpp"
+
+namespace hence::guide::open {
+
+Worlds::Worlds(Model& model, const Network& network) : model_(model), network_(network) {
+    bool is_plain = !model.query.theory.timed() && !network.metric;
+    const auto note_writes = [&](const std::vector<Write>& writes) {
+        for (const Write& write : writes) {
+            if (model[write.variable].kind != Variable::Kind::quantity) continue;
+            note_unknowns(model[write.variable].initial);
+            note_unknowns(write.value);
+            is_plain = is_plain && write.condition.empty();
+        }
+    };
+    for (const Step& step : network.steps) {
+        note_writes(step.start.writes);
+        if (step.finish) note_writes(step.finish->writes);
+        note_unknowns(step.cost);
+        is_plain = is_plain && step.cost.is(Op::number);
+    }
+    for (const Occasion& occasion : network.occasions) note_writes(occasion.writes);
+    if (network.metric) note_unknowns(network.metric);
+    for_each_case(network, [&](const Case& condition, bool is_required) {
+        for (const Literal literal : condition) {
+            if (model[literal.variable].kind != Variable::Kind::comparison) continue;
+            note_unknowns(model[literal.variable].subject[0]);
+            is_plain = is_plain && is_required && literal.positive;
+        }
+    });
+    can_sample_ = unknowns_.empty() || is_plain;
+    if (can_sample_) add_sample({});
+}
+
+void Worlds::note_unknowns(Term value) {
+    if (value.is(Op::parameter)) return note_unknowns(model_[model_.find(value[0])].initial);
+    if (is_arithmetic(value.op())) {
+        for (const Term side : value.args()) note_unknowns(side);
+    } else if (!value.is(Op::number) && !has_quantity(value) && noted_.insert(value).second) {
+        unknowns_.push_back(value);
+    }
+}
+
+bool Worlds::admit(std::span<const Step* const> plan) {
+    if (unknowns_.empty()) return true;
+    Map<Term, Term> state;
+    for (const Step* step : plan) {
+        if (!holds(step->start.precondition, state)) return false;
+        SmallVector<std::pair<Term, Term>> changes;
+        for (const Write& write : step->start.writes) {
+            const Variable& variable = model_[write.variable];
+            if (variable.kind != Variable::Kind::quantity) continue;
+            changes.emplace_back(variable.subject, in_state(write.value, state));
+        }
+        for (const auto& [fluent, value] : changes) state[fluent] = value;
+    }
+    return holds(*network_.goal, state);
+}
+
+bool Worlds::holds(const Case& condition, const Map<Term, Term>& state) {
+    return std::ranges::all_of(condition, [&](Literal literal) {
+        const Variable& variable = model_[literal.variable];
+        if (variable.kind != Variable::Kind::comparison) return true;
+        const Term compared = variable.subject, sum = in_state(compared[0], state);
+        if (model_.premises.compare(compared.op(), sum, compared[1]) == Verdict::yes) return true;
+        add_sample(model_.terms.make(compared.op(), {sum, compared[1]}));
+        return false;
+    });
+}
+
+Term Worlds::in_state(Term value, const Map<Term, Term>& state) const {
+    model_.query.budget.spend(4);
+    if (is_arithmetic(value.op())) {
+        const Term left = in_state(value[0], state);
+        return model_.values.calculate(value.op(), left, in_state(value[1], state));
+    }
+    if (!value.is(Op::parameter)) return value;
+    const auto found = state.find(value[0]);
+    return found == state.end() ? model_[model_.find(value[0])].initial : found->second;
+}
+
+// Where each unknown only has bounds, the worst world has each at one of them, and Z3 need not be started.
+void Worlds::add_sample(Term failing) {
+    const Premises& premises = model_.premises;
+    const Linear sum = failing ? Linear(failing[0]) : Linear();
+    bool is_simple = !failing || (!failing.is(Op::equal) && premises.range(sum).most);
+    World world;
+    for (const Term unknown : unknowns_) {
+        const Range range = premises.range(Linear(unknown));
+        world[unknown] = range.most.value_or(range.least.value_or(0));
+        is_simple = is_simple && premises.only_bounded(Linear(unknown));
+    }
+    if (is_simple) {
+        for (const auto& [unknown, factor] : sum.parts) {
+            if (factor < 0) world[unknown] = *premises.range(Linear(unknown)).least;
+        }
+        return samples_.push_back(std::move(world));
+    }
+    std::vector<Term> formulas(premises.formulas().begin(), premises.formulas().end());
+    if (failing) formulas.push_back(model_.terms.negation(failing));
+    model_.query.budget.spend(2000);
+    const std::optional<std::vector<Rational>> numbers = model_.query.arithmetic.solve(formulas, unknowns_);
+    if (!numbers) return;
+    for (std::size_t i = 0; i < unknowns_.size(); ++i) world[unknowns_[i]] = (*numbers)[i];
+    samples_.push_back(std::move(world));
+}
+
+}  // namespace hence::guide::open
