@@ -26,21 +26,23 @@ std::string obstacle(const Theory& theory, const Options& options) {
     return options.optimal && priced ? "backward deduction finds the fewest steps, which may not cost least" : "";
 }
 
-// Whether the theory has ways for a plan to succeed that a search for one sequence of steps does not try.
+// Whether the theory has ways for a plan to succeed that a search for one chain of laws and rules does not try.
 bool outruns_search(const Theory& theory) {
-    const auto branches = [](const Effect& effect) {
-        return effect.kind == Effect::Kind::choose || effect.kind == Effect::Kind::observe ||
-               effect.kind == Effect::Kind::inform;
-    };
-    const auto is_vague = [](const Axiom& axiom) {
-        return axiom.formula.has(Op::value) && is_connective(axiom.formula.op());
-    };
-    for (const Action& action : theory.domain().actions) {
+    const auto is_elusive = [](const Action& action) {
+        bool senses = false;
+        bool writes = false;
         for (const Law& law : action.laws) {
-            if (std::ranges::any_of(law.effects, branches)) return true;
+            for (const Effect& effect : law.effects) {
+                if (effect.kind == Effect::Kind::choose || effect.kind == Effect::Kind::observe ||
+                    effect.kind == Effect::Kind::inform)
+                    return true;
+                senses = senses || effect.kind == Effect::Kind::sense;
+                writes = writes || effect.kind == Effect::Kind::assign || effect.kind == Effect::Kind::occlude;
+            }
         }
-    }
-    return std::ranges::any_of(theory.ground(), is_vague);
+        return senses && writes;
+    };
+    return !theory.domain().constraints.empty() || std::ranges::any_of(theory.domain().actions, is_elusive);
 }
 
 class Abducer {
@@ -98,6 +100,7 @@ private:
                     others.push_back(variable);
                     continue;
                 }
+                conditions_.note_gap();  // it might as well be t-now, or the same as another
                 moments.bind(variable, terms_.make(Op::start, {conditions_.interval_of(plan.precedence.add())}));
             }
             goal = terms_.quantified(Op::exists, span_of(others), substitute(terms_, goal.body(), moments));
@@ -139,20 +142,14 @@ private:
         return need.value ? fmt::format("(= {} {})", subject, print(unifier_.resolve(need.value))) : subject;
     }
 
-    // Takes up the need that can be met in the fewest ways, and of those the latest.
     bool choose(PartialPlan& plan) {
-        std::size_t fewest = SIZE_MAX;
-        auto chosen = plan.needs.end();
-        for (auto need = plan.needs.end(); need != plan.needs.begin() && fewest > 0;) {
-            const std::size_t ways = repairs_.ways(plan, *--need).value_or(SIZE_MAX);
-            if (ways < fewest) std::tie(fewest, chosen) = std::pair(ways, need);
-        }
-        if (fewest == 0 && statistics_.trace) trace("fail on " + describe(*chosen));
-        if (fewest == 0) return false;
+        const auto [chosen, hopeless] = repairs_.pick(plan);
+        if (hopeless && statistics_.trace) trace("fail on " + describe(*chosen));
+        if (hopeless) return false;
         if (const std::optional<Threat> threat = repairs_.find_threat(plan)) return repairs_.avert(plan, *threat);
-        if (chosen == plan.needs.end()) return guess_or_finish(plan);
+        if (chosen == nullptr) return guess_or_finish(plan);
         const Need need = *chosen;
-        plan.needs.erase(chosen);
+        plan.needs.erase(plan.needs.begin() + (chosen - plan.needs.data()));
         if (statistics_.trace) trace("try " + describe(need));
         return repairs_.meet(plan, need);
     }

@@ -11,7 +11,12 @@ constexpr std::uint64_t test_work = 200'000;
 
 bool may_state_equation(const Axiom& axiom) {
     const Term formula = axiom.formula;
-    return formula.has(Op::value) && (formula.has(Op::equal) || formula.has(Op::at_most) || formula.has(Op::at_least));
+    return formula.has(Op::now) && (formula.has(Op::equal) || formula.has(Op::at_most) || formula.has(Op::at_least));
+}
+
+bool may_imply_atoms(const Axiom& axiom) {
+    const Term formula = axiom.formula;
+    return is_connective((formula.is(Op::negation) ? formula[0] : formula).op());
 }
 
 void add_need(PartialPlan& plan, const Need& context, Need::Kind kind, Term subject, Term value = {}) {
@@ -25,7 +30,21 @@ Conditions::Conditions(Query& query)
       terms_(query.terms),
       unifier_(query.terms),
       evaluator_(query),
-      equations_(std::ranges::any_of(query.theory.ground(), may_state_equation)) {}
+      placeholder_(query.terms.variable("value")),
+      equations_(std::ranges::any_of(query.theory.ground(), may_state_equation) ||
+                 std::ranges::any_of(query.theory.domain().general, may_state_equation)),
+      beyond_rules_(query.theory.domain().general.size() > query.theory.domain().rules.size() ||
+                    std::ranges::any_of(query.theory.ground(), may_imply_atoms)),
+      complete_(!equations_ && !beyond_rules_) {}
+
+Term Conditions::initial_value(Term fluent) {
+    if (const Term stated = query_.theory.initial_value(fluent)) return stated;
+    const Term open = terms_.value(terms_.now(), fluent);
+    if (!equations_) return open;
+    if (!outset_) outset_.emplace(query_, Proof::Claim::plan, false);
+    const narration::Writer::Draft scratch(outset_->writer);
+    return outset_->simplify_term(open);
+}
 
 bool Conditions::require(PartialPlan& plan, Term formula, bool truth, const Need& context) {
     query_.budget.spend(4);
@@ -90,7 +109,9 @@ bool Conditions::require_atom(PartialPlan& plan, Term atom, bool truth, const Ne
         add_need(plan, context, Need::Kind::identified, flatten(plan, atom[0], context));
         return true;
     }
+    const bool excludes = !truth && atom.is(Op::equal) && atom[0].is(Op::value) && atom[1].is_identifier();
     if (!atom.is(Op::knows)) atom = flatten(plan, atom, context);
+    if (excludes && is_unknown(atom[0])) plan.needs.back().excluded = atom[1];
     if (truth && atom.is(Op::equal)) return equate(plan, atom[0], atom[1]);
     const Need::Kind kind = truth && atom.is(Op::symbol) ? Need::Kind::atom : Need::Kind::test;
     add_need(plan, context, kind, truth ? atom : terms_.negation(atom));
@@ -142,6 +163,10 @@ bool Conditions::compatible(Term a, Term b) const {
             term.size() > 0 && (term.is(Op::fresh) ? term[0].is(Op::variable) : !term[0].is(Op::now));
         return term.is(Op::variable) || is_arithmetic(term.op()) || (is_symbolic(term) && (equations_ || in_pattern));
     };
+    const auto computes_no_such = [&](Term sum, Term other) {
+        return is_arithmetic(sum.op()) && is_constructed(other) && !other.is(Op::number);
+    };
+    if (!equations_ && (computes_no_such(a, b) || computes_no_such(b, a))) return false;
     if (a == b || is_wild(a) || is_wild(b)) return true;
     return a.size() > 0 && a.op() == b.op() && a.head() == b.head() &&
            std::ranges::equal(a.args(), b.args(), [&](Term x, Term y) { return compatible(x, y); });
@@ -153,7 +178,7 @@ Term Conditions::flatten(PartialPlan& plan, Term term, const Need& context) {
     for (const Term arg : term.args()) args.push_back(flatten(plan, arg, context));
     const std::optional<Node> node = term.is(Op::value) ? node_at(term[0]) : std::nullopt;
     if (!node) return terms_.with_args(term, span_of(args));
-    const Term value = unifier_.unknown(terms_.named(Op::variable, query_.theory.planner));
+    const Term value = unifier_.unknown(placeholder_);
     plan.needs.push_back({Need::Kind::value, *node, args[1], value, context.lineage});
     return value;
 }
@@ -164,29 +189,34 @@ Term Conditions::current(Term term) {
 }
 
 bool Conditions::simplify(PartialPlan& plan) {
-    for (std::size_t i = 0; i < plan.needs.size();) {
-        query_.budget.spend(2);
-        const Need need = plan.needs[i];
-        const Progress progress = advance(plan, need);
-        if (progress == Progress::failed) return false;
-        if (progress == Progress::met) {
-            plan.needs.erase(plan.needs.begin() + static_cast<std::ptrdiff_t>(i));
-        } else {
-            ++i;
+    std::size_t bound = 0;
+    do {
+        bound = unifier_.mark().bound;
+        for (Link& link : plan.links) link.fluent = current(link.fluent);
+        for (std::size_t i = 0; i < plan.needs.size();) {
+            const Progress progress = advance(plan, i);
+            if (progress == Progress::failed) return false;
+            if (progress == Progress::met) {
+                plan.needs.erase(plan.needs.begin() + static_cast<std::ptrdiff_t>(i));
+            } else {
+                ++i;
+            }
         }
-    }
+    } while (unifier_.mark().bound > bound);
     return true;
 }
 
-Conditions::Progress Conditions::advance(PartialPlan& plan, const Need& need) {
-    if (need.kind == Need::Kind::value || need.kind == Need::Kind::choice) return Progress::waiting;
+Conditions::Progress Conditions::advance(PartialPlan& plan, std::size_t place) {
+    query_.budget.spend(2);
+    if (plan.needs[place].kind == Need::Kind::choice) return Progress::waiting;
+    const Term subject = plan.needs[place].subject = current(plan.needs[place].subject);
+    const Need need = plan.needs[place];
+    if (need.kind == Need::Kind::value) return advance_value(plan, need, place);
     if (need.kind == Need::Kind::identified) return advance_identified(plan, need);
-    const Term subject = current(need.subject);
     if (first_unknown(subject)) return Progress::waiting;
     bool met = false;
     if (need.kind == Need::Kind::unstated) {
-        const Term stated = query_.theory.initial_value(subject);
-        met = stated ? stated == need.value : need.value.is(Op::value);
+        met = query_.theory.stated_value(subject) == nullptr && equate(plan, need.value, initial_value(subject));
     } else if (need.kind == Need::Kind::universal) {
         // What the theory's tables do not confine is left for the narrator to try.
         const Term expanded = simplify_unaided(evaluator_, subject);
@@ -202,8 +232,27 @@ Conditions::Progress Conditions::advance(PartialPlan& plan, const Need& need) {
     return met ? Progress::met : Progress::failed;
 }
 
+// A fluent has one value at a time, and keeps it for as long as it is assumed to persist.
+Conditions::Progress Conditions::advance_value(PartialPlan& plan, const Need& need, std::size_t place) {
+    const auto same_as = [&](Term value) { return equate(plan, need.value, value) ? Progress::met : Progress::failed; };
+    for (const Link& link : plan.links) {
+        if (link.fluent != need.subject || !link.value || !plan.precedence.before(link.from, need.at)) continue;
+        if (need.at == link.to || plan.precedence.before(need.at, link.to)) return same_as(link.value);
+    }
+    for (const Need& other : std::span(plan.needs).first(place)) {
+        if (other.kind == need.kind && other.at == need.at && other.subject == need.subject)
+            return same_as(other.value);
+    }
+    return Progress::waiting;
+}
+
 Conditions::Progress Conditions::advance_identified(PartialPlan& plan, const Need& need) {
-    const Term subject = unifier_.root(need.subject);
+    const Term subject = need.subject;
+    // Whatever a second step that reveals the value would come in time for, the first does too.
+    for (const auto& [value, step] : plan.identified) {
+        if (unifier_.resolve(value) == subject)
+            return plan.precedence.order(step, need.at) ? Progress::met : Progress::failed;
+    }
     if (is_unknown(subject) || is_symbolic(subject)) return Progress::waiting;
     for (const Term part : subject.args()) {
         if (!part.is_identifier()) add_need(plan, need, Need::Kind::identified, part);
@@ -220,7 +269,10 @@ bool Conditions::passes(Term test) {
         Proof scratch;
         const Derivation derivation = derive(query_, scratch, cite_axioms(query_, scratch, simple), simple, test_work);
         passed = derivation.line.has_value();
-        if (!passed && (!derivation.saturated || simple.has(Op::knows) || simple.has(Op::start))) note_gap();
+        constexpr std::array about_the_plan{Op::knows, Op::occurs, Op::occlude, Op::occurrence, Op::end};
+        const bool settled =
+            derivation.saturated && std::ranges::none_of(about_the_plan, [&](Op op) { return simple.has(op); });
+        if (!passed && !settled) note_gap();
     }
     return verdicts_[test] = passed;
 }

@@ -6,7 +6,7 @@
 
 #include "prover/deduction/abduction/partial_plan.hpp"
 #include "prover/deduction/unifier.hpp"
-#include "prover/kernel/evaluator.hpp"
+#include "prover/narration/reasoner.hpp"
 
 namespace hence::deduction {
 
@@ -30,6 +30,13 @@ public:
     // With its unknowns resolved and its ground arithmetic done.
     Term current(Term term);
 
+    // Of a fluent with no unknowns. It stands for itself if it is open.
+    Term initial_value(Term fluent);
+    // Whether the theory may equate an open value with something else.
+    bool has_equations() const { return equations_; }
+    // Whether an atom may follow from the theory otherwise than from facts by Horn rules.
+    bool beyond_rules() const { return beyond_rules_; }
+
     Term interval_of(Node node) const { return terms_.occurrence(index(node)); }
     Unifier& unifier() { return unifier_; }
 
@@ -41,7 +48,8 @@ private:
     enum class Progress : std::uint8_t { waiting, met, failed };
 
     bool require_atom(PartialPlan& plan, Term atom, bool truth, const Need& context);
-    Progress advance(PartialPlan& plan, const Need& need);
+    Progress advance(PartialPlan& plan, std::size_t place);
+    Progress advance_value(PartialPlan& plan, const Need& need, std::size_t place);
     Progress advance_identified(PartialPlan& plan, const Need& need);
     bool passes(Term test);
     std::optional<Node> node_at(Term time) const;
@@ -51,8 +59,11 @@ private:
     Unifier unifier_;
     Evaluator evaluator_;
     Map<Term, bool> verdicts_;
-    bool equations_;  // whether the theory may equate an open value with something else
-    bool complete_ = true;
+    Term placeholder_;  // what the unknown for a value is named after
+    bool equations_;
+    bool beyond_rules_;
+    bool complete_;
+    std::optional<narration::Reasoner> outset_;  // of t-now
 };
 
 // An open value or a value made by a step, which is no identifier unless it has been learned.

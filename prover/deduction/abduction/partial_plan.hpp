@@ -24,13 +24,15 @@ struct Need {
         // These wait until `subject` has no unknowns, and then involve no choice.
         test,       // `subject` is a literal that no step can change
         universal,  // `subject` is a universal formula
-        unstated,   // `subject` is a fluent that has `value` at t-now because nothing is said of it
+        unstated,   // `subject` is a fluent that has `value` at t-now though no plain fact says so
     };
     Kind kind;
     Node at;
     Term subject;
     Term value = {};
-    Term lineage = {};  // a conjunction of the rule heads that this is needed for, innermost first
+    Term lineage = {};    // a conjunction of the rule heads that this is needed for, innermost first
+    Term excluded = {};   // a value that a test is waiting to turn down
+    bool sensed = false;  // the value is to be learned, and one that is computed from it would not reveal it
 };
 
 // An instance of a law whose condition is among the needs.
@@ -47,8 +49,9 @@ struct Step {
 
 // An assumption of persistence.
 struct Link {
-    Term fluent, value;
+    Term fluent, value;  // the value is null where knowledge is what has to last
     Node from, to;
+    bool any_value = false;                                  // whether another value might have done as well
     SmallVector<std::pair<Node, const Effect*>, 1> excused;  // effects whose conditions are shown to fail
 };
 
@@ -90,6 +93,7 @@ struct PartialPlan {
     // Plans are copied at each choice, and share these.
     std::vector<std::pair<Node, std::shared_ptr<const AppliedLaw>>> applied;
     std::vector<Link> links;
+    std::vector<std::pair<Term, Node>> identified;  // where each value is first learned
     Precedence precedence;
     std::vector<Need> needs;
     std::size_t charged = 0;  // steps that count against the search's bound

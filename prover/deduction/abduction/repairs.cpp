@@ -1,11 +1,13 @@
 // Meeting needs from what the theory states. The repairs that involve steps are in steps.cpp.
 #include "prover/deduction/abduction/repairs.hpp"
 
+#include <ranges>
+
 namespace hence::deduction {
 namespace {
 
 constexpr std::size_t deepest_rule = 12;
-// Chaining through rules with unknowns, and reading a fluent that is not yet named, are best left for last.
+// Chaining through rules with unknowns, and assuming nothing is said of a fluent not yet named, are best left for last.
 constexpr std::size_t many = 16;
 
 // The formula that a rule's head must match.
@@ -25,34 +27,60 @@ Repairs::Repairs(Query& query, Conditions& conditions, Then then)
       conditions_(conditions),
       unifier_(conditions.unifier()),
       then_(std::move(then)),
-      committed_(query.terms.find_name("committed")) {}
+      committed_(query.terms.find_name("committed")) {
+    for (const InitialValue& initial : query.theory.initial_values())
+        stated_[initial.fluent.head()].push_back(&initial);
+}
 
 bool Repairs::is_derived(const Need& need) const {
     const Term fluent = unifier_.root(need.subject);
     return need.kind == Need::Kind::value && fluent.is(Op::symbol) && domain_.derived.contains(fluent.head());
 }
 
-std::optional<std::size_t> Repairs::ways(const PartialPlan& plan, const Need& need) {
-    const Term subject = unifier_.root(need.subject);
-    if (need.kind == Need::Kind::choice) return subject.size();
-    if (need.kind >= Need::Kind::test || (need.kind == Need::Kind::identified && is_unknown(subject))) return {};
-    const bool vague = need.kind == Need::Kind::value && first_unknown(unifier_.resolve(subject));
-    if (is_derived(need)) return vague ? many : 2;
+Repairs::Pick Repairs::pick(const PartialPlan& plan) {
+    Pick best;
+    std::size_t fewest = SIZE_MAX;
+    // Needs that no one action could meet together take a step each.
+    std::size_t least_steps = plan.charged;
+    std::uint64_t counted = 0;
+    for (const Need& need : plan.needs | std::views::reverse) {
+        const auto [count, schemas] = ways(plan, need);
+        if (schemas != 0 && (schemas & counted) == 0 && !forced_steps_are_free) {
+            counted |= schemas;
+            ++least_steps;
+        }
+        bound_reached = bound_reached || least_steps > bound;
+        if (count == 0 || least_steps > bound) return {&need, true};
+        if (count < fewest) std::tie(fewest, best.need) = std::pair(count, &need);
+    }
+    return best;
+}
 
-    std::size_t count = ways_at_hand(plan, need);
-    const bool free = forced_steps_are_free && count == 0;
-    for (const Action& schema : domain_.actions) {
+Repairs::Ways Repairs::ways(const PartialPlan& plan, const Need& need) {
+    const Term subject = need.subject;
+    if (need.kind == Need::Kind::choice) return {subject.size()};
+    if (need.kind >= Need::Kind::test || (need.kind == Need::Kind::identified && is_unknown(subject))) return {};
+    if (is_derived(need)) return {first_unknown(subject) ? many : 2};
+
+    std::size_t at_hand = ways_at_hand(plan, need);
+    const bool free = forced_steps_are_free && at_hand == 0;
+    Ways anew{0};
+    for (std::size_t i = 0; i < domain_.actions.size(); ++i) {
+        const Action& schema = domain_.actions[i];
         for (const Law& law : schema.laws) {
             query_.budget.spend(law.effects.size());
             const auto serving = std::ranges::count_if(law.effects, [&](const Effect& e) { return serves(e, need); });
             if (serving == 0) continue;
-            const auto can_apply = [&](const Step& step) {
-                return step.schema == &schema && is_open(plan, step.node, law);
-            };
-            count += serving * (std::ranges::count_if(plan.steps, can_apply) + (may_add_step(plan, free) ? 1 : 0));
+            at_hand += serving * std::ranges::count_if(plan.steps, [&](const Step& step) {
+                           return step.schema == &schema && plan.precedence.may_precede(step.node, need.at) &&
+                                  is_open(plan, step.node, law);
+                       });
+            if (!may_add_step(plan, free)) continue;
+            anew.count += serving;
+            anew.schemas |= std::uint64_t{1} << (i % 64);
         }
     }
-    return vague && count > 0 ? count + many : count;
+    return {at_hand + anew.count, at_hand == 0 ? anew.schemas : 0};
 }
 
 // The ways that take no further law.
@@ -60,9 +88,7 @@ std::size_t Repairs::ways_at_hand(const PartialPlan& plan, const Need& need) con
     const Term subject = unifier_.resolve(need.subject);
     std::size_t count = 0;
     if (need.kind == Need::Kind::value) {
-        const Term stated = query_.theory.initial_value(subject);
-        count = first_unknown(subject) || !subject.is_identifier() ||
-                conditions_.compatible(stated ? stated : terms_.value(terms_.now(), subject), need.value);
+        for (const Source& source : initial_sources(need)) count += source.assumed ? many : 1;
     } else if (subject.is(Op::knows)) {
         count = 1 + query_.theory.ground().size();
     } else if (need.kind == Need::Kind::atom) {
@@ -70,7 +96,7 @@ std::size_t Repairs::ways_at_hand(const PartialPlan& plan, const Need& need) con
         query_.budget.spend(facts.size());
         count = std::ranges::count_if(facts, [&](Term fact) { return conditions_.compatible(fact, subject); });
         const auto concludes = [&](const HornRule& rule) { return rule.head.head() == subject.head(); };
-        if (std::ranges::any_of(domain_.rules, concludes)) count += many;
+        if (conditions_.beyond_rules() || std::ranges::any_of(domain_.rules, concludes)) count += many;
     }
     for (const auto& [step, applied] : plan.applied) {
         if (!plan.precedence.may_precede(step, need.at)) continue;
@@ -83,15 +109,20 @@ std::size_t Repairs::ways_at_hand(const PartialPlan& plan, const Need& need) con
 bool Repairs::meet(const PartialPlan& plan, const Need& need) {
     if (need.kind == Need::Kind::choice) {
         return std::ranges::any_of(need.subject.args(), [&](Term option) {
-            // Where values are open, a disjunction may hold though no one of its parts can be proved.
-            if (option.has(Op::value) && need.subject.size() > 1) conditions_.note_gap();
+            // In an open world a disjunction may hold though no one of its parts can be proved.
+            if (need.subject.size() > 1) conditions_.note_gap();
             return attempt(plan, [&](PartialPlan& next) { return conditions_.require(next, option, true, need); });
         });
     }
     if (need.kind == Need::Kind::identified) return meet_by_effect(plan, need);
     if (is_derived(need)) return meet_by_rule(plan, need) || meet_initially(plan, need);
     if (need.kind == Need::Kind::value) return meet_initially(plan, need) || meet_by_effect(plan, need);
-    return meet_from_theory(plan, need) || meet_by_rule(plan, need) || meet_by_effect(plan, need);
+    const auto as_test = [&](PartialPlan& next) {
+        next.needs.push_back({Need::Kind::test, need.at, need.subject});
+        return true;
+    };
+    return meet_from_theory(plan, need) || meet_by_rule(plan, need) || meet_by_effect(plan, need) ||
+           (conditions_.beyond_rules() && attempt(plan, as_test));
 }
 
 bool Repairs::meet_from_theory(const PartialPlan& plan, const Need& need) {
@@ -117,30 +148,46 @@ bool Repairs::meet_from_theory(const PartialPlan& plan, const Need& need) {
            });
 }
 
-bool Repairs::meet_initially(const PartialPlan& plan, const Need& need) {
-    // An open value of a derived fluent does not persist.
-    if (is_derived(need) && need.at != Node::now) return false;
-    const Term fluent = conditions_.current(need.subject);
-    const auto from = [&](Term stated_fluent, Term value, bool by_default) {
-        return attempt(plan, [&](PartialPlan& next) {
-            if (need.at != Node::now) next.links.push_back({fluent, value, Node::now, need.at});
-            if (by_default) next.needs.push_back({Need::Kind::unstated, Node::now, fluent, value});
-            return conditions_.equate(next, fluent, stated_fluent) && conditions_.equate(next, need.value, value);
-        });
+SmallVector<Repairs::Source> Repairs::initial_sources(const Need& need) const {
+    const Theory& theory = query_.theory;
+    const Term fluent = need.subject;
+    SmallVector<Source> sources;
+    const auto offer = [&](const Source& source) {
+        query_.budget.spend();
+        if (conditions_.compatible(source.fluent, fluent) && accepts(need, source.value)) sources.push_back(source);
     };
-    const Term open = terms_.value(terms_.now(), fluent);
     if (!first_unknown(fluent)) {
-        const Term stated = query_.theory.initial_value(fluent);
-        return from(fluent, stated ? stated : open, false);
+        offer({fluent, conditions_.initial_value(fluent)});
+        return sources;
     }
-    query_.budget.spend(query_.theory.initial_values().size());
-    for (const InitialValue& initial : query_.theory.initial_values()) {
-        const bool fits =
-            conditions_.compatible(initial.fluent, fluent) && conditions_.compatible(initial.value, need.value);
-        if (fits && from(initial.fluent, initial.value, false)) return true;
+    if (!fluent.is(Op::symbol)) {
+        for (const InitialValue& initial : theory.initial_values()) offer({initial.fluent, initial.value});
+    } else if (const auto named = stated_.find(fluent.head()); named != stated_.end()) {
+        for (const InitialValue* initial : named->second) offer({initial->fluent, initial->value});
     }
     const bool closed = fluent.is(Op::symbol) && domain_.closed_fluents.contains(fluent.head());
-    return (closed && from(fluent, terms_.boolean(false), true)) || from(fluent, open, true);
+    if (closed) offer({fluent, terms_.boolean(false), true});
+    offer({fluent, terms_.value(terms_.now(), fluent), true});
+    if (conditions_.has_equations()) offer({fluent, need.value, true});
+    return sources;
+}
+
+bool Repairs::meet_initially(const PartialPlan& plan, const Need& need) {
+    const bool any_value = is_unknown(unifier_.root(need.value));
+    if (is_derived(need) && need.at != Node::now) {
+        // Its value at t-now does not persist, and an open value at another time has no name here.
+        if (any_value) conditions_.note_gap();
+        return false;
+    }
+    const SmallVector<Source> sources = initial_sources(need);
+    return std::ranges::any_of(span_of(sources), [&](const Source& source) {
+        return attempt(plan, [&](PartialPlan& next) {
+            if (need.at != Node::now) next.links.push_back({need.subject, source.value, Node::now, need.at, any_value});
+            if (source.assumed) next.needs.push_back({Need::Kind::unstated, Node::now, need.subject, source.value});
+            return conditions_.equate(next, need.subject, source.fluent) &&
+                   conditions_.equate(next, need.value, source.value);
+        });
+    });
 }
 
 bool Repairs::meet_by_rule(const PartialPlan& plan, const Need& need) {

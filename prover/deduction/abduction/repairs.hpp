@@ -27,8 +27,12 @@ public:
     bool forced_steps_are_free = false;
     bool bound_reached = false;
 
-    // About how many ways there are to meet a need, and never too few. None if it has to wait.
-    std::optional<std::size_t> ways(const PartialPlan& plan, const Need& need);
+    // The need that can be met in the fewest ways, and of those the latest. Null if all have to wait.
+    struct Pick {
+        const Need* need = nullptr;
+        bool hopeless = false;
+    };
+    Pick pick(const PartialPlan& plan);
     std::optional<Threat> find_threat(const PartialPlan& plan);
 
     // Each tries its ways in turn, until `then` says that the search is over.
@@ -51,10 +55,23 @@ private:
         Bindings renaming;
         TermList locals;
     };
+    // A value at t-now that may be the one needed. One that is assumed is that of any fluent of which nothing is said.
+    struct Source {
+        Term fluent, value;
+        bool assumed = false;
+    };
+    // About how many there are to meet a need, and never too few.
+    struct Ways {
+        std::size_t count = SIZE_MAX;  // as it stands if the need has to wait
+        std::uint64_t schemas = 0;     // if all take a new step, a bit for each action that it could be
+    };
 
+    Ways ways(const PartialPlan& plan, const Need& need);
     bool is_derived(const Need& need) const;
     bool serves(const Effect& effect, const Need& need) const;
+    bool accepts(const Need& need, Term value) const;
     std::size_t ways_at_hand(const PartialPlan& plan, const Need& need) const;
+    SmallVector<Source> initial_sources(const Need& need) const;
     bool may_add_step(const PartialPlan& plan, bool free);
 
     bool meet_from_theory(const PartialPlan& plan, const Need& need);
@@ -69,6 +86,7 @@ private:
     bool is_open(const PartialPlan& plan, Node step, const Law& law) const;
     Instance instantiate(const Law& law, Node step);
     bool apply(PartialPlan& plan, const Step& step, const Law& law);
+    bool keep(PartialPlan& plan, const Step& step, const AppliedLaw& applied, const Constraint& constraint);
     bool threatens(const Step& step, const Law& law, Term written, Term fluent);
 
     Query& query_;
@@ -77,7 +95,8 @@ private:
     Conditions& conditions_;
     Unifier& unifier_;
     Then then_;
-    Term committed_;  // null unless other agents can be counted on
+    Map<Term, std::vector<const InitialValue*>> stated_;  // by the fluent's name
+    Term committed_;                                      // null unless other agents can be counted on
 };
 
 }  // namespace hence::deduction

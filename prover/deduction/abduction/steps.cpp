@@ -32,6 +32,12 @@ const Effect* find_write(const Effect& effect, const Test& test) {
     return found == effect.outcomes.end() ? nullptr : &*found;
 }
 
+bool reveals(const Action& action) {
+    return std::ranges::any_of(action.laws, [](const Law& law) {
+        return std::ranges::count(law.effects, Effect::Kind::identify, &Effect::kind) > 0;
+    });
+}
+
 bool may_intervene(const PartialPlan& plan, Node step, const Link& link) {
     return plan.precedence.may_precede(link.from, step) && plan.precedence.may_precede(step, link.to);
 }
@@ -42,7 +48,7 @@ bool Repairs::serves(const Effect& effect, const Need& need) const {
     switch (need.kind) {
         case Need::Kind::value:
             return effect.kind == Effect::Kind::assign && conditions_.compatible(effect.fluent, need.subject) &&
-                   conditions_.compatible(effect.value, need.value);
+                   accepts(need, effect.value);
         case Need::Kind::identified:
             return effect.kind == Effect::Kind::identify &&
                    conditions_.compatible(effect.agent, query_.theory.planner) &&
@@ -52,6 +58,11 @@ bool Repairs::serves(const Effect& effect, const Need& need) const {
                    conditions_.compatible(effect.agent, need.subject[0]) &&
                    effect.formula[2].op() == need.subject[2].op();
     }
+}
+
+bool Repairs::accepts(const Need& need, Term value) const {
+    const bool reveals_too_little = need.sensed && is_arithmetic(value.op()) && is_symbolic(unifier_.root(need.value));
+    return value != need.excluded && !reveals_too_little && conditions_.compatible(value, need.value);
 }
 
 bool Repairs::may_add_step(const PartialPlan& plan, bool free) {
@@ -112,10 +123,11 @@ bool Repairs::use(PartialPlan& plan, Node step, const Effect& effect, const Need
     if (!plan.precedence.order(step, need.at)) return false;
     if (need.kind == Need::Kind::atom) return use_knowledge(plan, step, effect.formula, need);
     if (need.kind == Need::Kind::identified) {
+        plan.identified.emplace_back(need.subject, step);
         return unifier_.unify(effect.agent, query_.theory.planner) && unifier_.unify(effect.value, need.subject);
     }
     const Need context{.at = step};
-    plan.links.push_back({need.subject, need.value, step, need.at});
+    plan.links.push_back({need.subject, need.value, step, need.at, is_unknown(unifier_.root(need.value))});
     return conditions_.equate(plan, conditions_.flatten(plan, effect.fluent, context), need.subject) &&
            conditions_.equate(plan, conditions_.flatten(plan, effect.value, context), need.value);
 }
@@ -123,7 +135,7 @@ bool Repairs::use(PartialPlan& plan, Node step, const Effect& effect, const Need
 // What was known at `from` is still known, so long as the fluents that it speaks of persist.
 bool Repairs::use_knowledge(PartialPlan& plan, Node from, Term known, const Need& need) {
     const Term wanted = need.subject;
-    for_each_part(wanted[2], Op::value, [&](Term value) { plan.links.push_back({value[1], value, from, need.at}); });
+    for_each_part(wanted[2], Op::value, [&](Term value) { plan.links.push_back({value[1], {}, from, need.at}); });
     return unifier_.unify(known[0], wanted[0]) &&
            unifier_.unify(replace(terms_, known[2], known[1], wanted[1]), wanted[2]);
 }
@@ -165,6 +177,9 @@ Repairs::Instance Repairs::instantiate(const Law& law, Node step) {
 bool Repairs::apply(PartialPlan& plan, const Step& step, const Law& law) {
     const Bindings renaming = instantiate(law, step.node).renaming;
     if (!unifier_.unify(substitute(terms_, law.occurs, renaming), step.occurs)) return false;
+    // An effect under a condition that is open might be of use in a proof by cases.
+    if (!law.condition.is(Op::truth) && step.schema->laws.size() + step.schema->requirements.size() > 1)
+        conditions_.note_gap();
     const auto applied = std::make_shared<AppliedLaw>(AppliedLaw{&law, law.effects});
     plan.applied.emplace_back(step.node, applied);
     query_.budget.spend(32 * law.effects.size());
@@ -178,10 +193,44 @@ bool Repairs::apply(PartialPlan& plan, const Step& step, const Law& law) {
         const Term fresh = sensing.value;
         const Term start = terms_.make(Op::start, {step.occurs[1]});
         const Term value = conditions_.flatten(plan, terms_.value(start, sensing.fluent), context);
+        plan.needs.back().sensed = true;
         for (Effect& effect : applied->effects)
             change_terms(effect, [&](Term term) { return replace(terms_, term, fresh, value); });
     }
-    return conditions_.require(plan, substitute(terms_, law.condition, renaming), true, context);
+    return conditions_.require(plan, substitute(terms_, law.condition, renaming), true, context) &&
+           std::ranges::all_of(domain_.constraints,
+                               [&](const Constraint& constraint) { return keep(plan, step, *applied, constraint); });
+}
+
+// Requires, just before the step, what will make the constraint hold once the law has had its effects.
+bool Repairs::keep(PartialPlan& plan, const Step& step, const AppliedLaw& applied, const Constraint& constraint) {
+    const Term start = terms_.make(Op::start, {step.occurs[1]});
+    TermList instances;
+    for_each_part(constraint.body, Op::value, [&](Term read) {
+        for (const Effect& effect : applied.effects) {
+            Bindings bindings;
+            bindings.bind(constraint.time, start);
+            if (effect.kind != Effect::Kind::assign || !match(read[1], unifier_.resolve(effect.fluent), bindings))
+                continue;
+            const TermList others = free_variables(constraint.body, bindings);
+            const Term instance =
+                terms_.quantified(Op::forall, span_of(others), substitute(terms_, constraint.body, bindings));
+            if (!among(instances, instance)) instances.push_back(instance);
+        }
+    });
+    const auto regress = [&](const auto& self, Term term) -> Term {
+        if (!term.has(Op::value)) return term;
+        for (const Effect& effect : applied.effects) {
+            if (effect.kind == Effect::Kind::assign && term.is(Op::value) && term[1] == unifier_.resolve(effect.fluent))
+                return effect.value;
+        }
+        TermList args;
+        for (const Term arg : term.args()) args.push_back(self(self, arg));
+        return terms_.with_args(term, span_of(args));
+    };
+    return std::ranges::all_of(span_of(instances), [&](Term instance) {
+        return conditions_.require(plan, regress(regress, instance), true, {.at = step.node});
+    });
 }
 
 // A write that only may be to the link's fluent is no threat until its unknowns are bound.
@@ -193,7 +242,7 @@ std::optional<Threat> Repairs::find_threat(const PartialPlan& plan) {
         const auto surely_harms = [&](const Effect& write) {
             if (!conditions_.compatible(write.fluent, fluent) || conditions_.current(write.fluent) != fluent)
                 return false;
-            return !write.value || conditions_.current(write.value) != conditions_.current(link.value);
+            return !write.value || !link.value || conditions_.current(write.value) != conditions_.current(link.value);
         };
         for (const auto& [step, applied] : plan.applied) {
             if (!may_intervene(plan, step, link)) continue;
@@ -205,7 +254,8 @@ std::optional<Threat> Repairs::find_threat(const PartialPlan& plan) {
             if (!may_intervene(plan, step.node, link)) continue;
             for (const Law& law : step.schema->laws) {
                 const auto may_harm = [&](const Effect& write) {
-                    return conditions_.compatible(write.fluent, fluent) && write.value != unifier_.root(link.value) &&
+                    return conditions_.compatible(write.fluent, fluent) &&
+                           (!link.value || write.value != unifier_.root(link.value)) &&
                            std::ranges::count(link.excused, std::pair(step.node, &write)) == 0 &&
                            is_open(plan, step.node, law) && threatens(step, law, write.fluent, fluent);
                 };
@@ -230,6 +280,8 @@ bool Repairs::threatens(const Step& step, const Law& law, Term written, Term flu
 
 bool Repairs::avert(const PartialPlan& plan, const Threat& threat) {
     const Link& link = plan.links[threat.link];
+    // The plan might do with a value that is lost, or assume that a learned value is not the harmful one.
+    if (link.any_value || std::ranges::any_of(domain_.actions, reveals)) conditions_.note_gap();
     const auto by_denial = [&](PartialPlan& next) {
         const Law& law = *threat.law;
         Instance instance = instantiate(law, threat.step);
