@@ -2,22 +2,32 @@
 
 #include "prover/guide/numeric/capping.hpp"
 #include "prover/guide/numeric/greedy.hpp"
+#include "prover/guide/numeric/spending.hpp"
 #include "prover/guide/search/search.hpp"
 
 namespace hence::guide::numeric {
 namespace {
 
+// Tries each quantity that cannot be replenished, and then searches the capped task, for twice as long each time.
 class Refuter : public Strategy {
 public:
-    Refuter(const Problem& problem, const Envelope& envelope)
-        : task_(capped(problem.space.task(), envelope, problem.space.budget())) {
-        if (task_) searcher_.emplace(*task_, problem.space.budget(), statistics_);
-    }
+    Refuter(const Problem& problem, Envelope& envelope)
+        : task_(problem.space.task()),
+          budget_(problem.space.budget()),
+          envelope_(envelope),
+          purses_(one_way_quantities(task_)),
+          capped_(capped(task_, envelope, budget_)) {}
 
     Status step() override {
-        if (!task_) return Status::failed;
+        if (!purses_.empty()) {
+            envelope_.obstacle = overspending(task_, purses_.back(), envelope_, budget_);
+            purses_.pop_back();
+            return envelope_.obstacle.empty() ? Status::searching : Status::exhausted;
+        }
+        if (!capped_) return Status::failed;
+        if (!searcher_) searcher_.emplace(*capped_, budget_, statistics_);
         work_ *= 2;
-        switch (searcher_->find_plan(task_->initial, task_->goal, work_).kind) {
+        switch (searcher_->find_plan(capped_->initial, capped_->goal, work_).kind) {
             case Guidance::Kind::found: return Status::failed;
             case Guidance::Kind::impossible: return Status::exhausted;
             default: return Status::searching;
@@ -25,37 +35,29 @@ public:
     }
 
 private:
-    std::optional<Task> task_;
+    const Task& task_;
+    Budget& budget_;
+    Envelope& envelope_;
+    std::vector<Quantity> purses_;
+    std::optional<Task> capped_;
     Statistics statistics_;
     std::optional<Replanner> searcher_;
     std::uint64_t work_ = 5000;
 };
 
-Entrant refuter(Problem& problem, const Envelope& envelope, std::uint64_t delay) {
-    return {"capping", [&] { return std::make_unique<Refuter>(problem, envelope); }, delay};
+Entrant refuter(Problem& problem, Envelope& envelope, std::uint64_t delay) {
+    return {"refutation", [&] { return std::make_unique<Refuter>(problem, envelope); }, delay};
 }
 
-// If each quantity only ever moves one way and the goal asks for no amount, numbers are mere limits on a classical
-// task.
 bool numbers_only_limit(const Task& task) {
-    std::vector<std::uint8_t> rises(task.quantities.size()), falls(task.quantities.size());
-    bool steady = task.goal.comparisons.empty();
-    for (const Operator& event : task.operators) {
-        for_each_change(event, [&](const Change& change) {
-            for (const auto [kind, quantity, amount] : change.updates) {
-                (task[amount].number < 0 ? falls : rises)[index(quantity)] = 1;
-                steady = steady && kind == Update::Kind::increase && task[amount].op == Op::number &&
-                         !(rises[index(quantity)] != 0 && falls[index(quantity)] != 0);
-            }
-        });
-    }
-    return steady;
+    return task.goal.comparisons.empty() && one_way_quantities(task).size() == task.quantities.size();
 }
 
 }  // namespace
 
-void add_entrants(std::vector<Entrant>& entrants, Problem& problem, const Envelope& envelope) {
+void add_entrants(std::vector<Entrant>& entrants, Problem& problem, Envelope& envelope) {
     const std::uint64_t head_start = 20 * problem.relaxation.move_count() + 20'000;
+    // Where nothing is replenished and the goal asks for no amount, the classical searches know as much as these.
     const std::uint64_t delay = numbers_only_limit(problem.space.task()) ? head_start : 0;
     for (Entrant& classical : entrants) classical.delay += 2 * (head_start - delay);
 
@@ -76,7 +78,7 @@ void add_entrants(std::vector<Entrant>& entrants, Problem& problem, const Envelo
     entrants.push_back(refuter(problem, envelope, head_start));
 }
 
-bool soon_refuted(Problem& problem, const Envelope& envelope) {
+bool soon_refuted(Problem& problem, Envelope& envelope) {
     constexpr std::uint64_t work_limit = 2'000'000;
     const Entrant entrant = refuter(problem, envelope, 0);
     return Race(problem, {entrant}).run(work_limit).status == Strategy::Status::exhausted;

@@ -9,10 +9,11 @@
 namespace hence::guide::numeric {
 
 // Adds searches that count how often an operator must be taken, ahead of the others where that is likely to matter, and
-// one that may show there is no plan even though the states are endless. The problem must be its task's own.
-void add_entrants(std::vector<Entrant>& entrants, Problem& problem, const Envelope& envelope);
+// one that may show there is no plan even though the states are endless. That one may leave its reason in the envelope.
+// The problem must be its task's own.
+void add_entrants(std::vector<Entrant>& entrants, Problem& problem, Envelope& envelope);
 
 // Gives the last of those a little work by itself, for the sake of searches that would otherwise never end.
-bool soon_refuted(Problem& problem, const Envelope& envelope);
+bool soon_refuted(Problem& problem, Envelope& envelope);
 
 }  // namespace hence::guide::numeric

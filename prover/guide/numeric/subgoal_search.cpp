@@ -24,14 +24,11 @@ public:
         const std::uint64_t before = space_.budget().spent();
         const std::optional<Node> node = next_node();
         if (!node) return Status::failed;
-        if (space_.holds(tree_[*node], problem_.goal)) {
-            plan = tree_.path_to(*node);
-            return Status::found;
-        }
+        if (is_goal(*node)) return Status::found;
         const bool alive = expand(*node);
         credit_ += static_cast<std::int64_t>(space_.budget().spent() - before);
         if (alive && pursuit_ && credit_ > 0 && leaps_.empty()) pursue(*node);
-        return Status::searching;
+        return !leaps_.empty() && is_goal(leaps_.back()) ? Status::found : Status::searching;
     }
 
 private:
@@ -41,9 +38,15 @@ private:
     struct Entry {
         Node parent;
         OperatorId id;
-        std::uint32_t times;  // zero stands for each applicable operator in turn
+        std::uint32_t times;  // how often to take it, at most
     };
     using Queue = OpenList<double, Entry>;
+
+    bool is_goal(Node node) {
+        if (!space_.holds(tree_[node], problem_.goal)) return false;
+        plan = tree_.path_to(node);
+        return true;
+    }
 
     std::optional<Node> next_node() {
         if (!leaps_.empty()) {

@@ -13,10 +13,11 @@ namespace {
 
 using Status = Strategy::Status;
 
-SearchResult conclude(RaceResult result, Problem& problem) {
+SearchResult conclude(RaceResult result, Problem& problem, const std::optional<numeric::Envelope>& envelope = {}) {
     problem.statistics.strategy = result.winner;
     if (result.status == Status::found) return {Guidance::Kind::found, std::move(result.plan), {}};
     if (result.status != Status::exhausted) return {Guidance::Kind::undecided, {}, "the search ran out of work"};
+    if (envelope && !envelope->obstacle.empty()) return {Guidance::Kind::impossible, {}, envelope->obstacle};
     if (problem.planner.plan(problem.start.data(), problem.goals)) {
         return {Guidance::Kind::impossible, {}, "no state that actions can lead to meets the whole goal"};
     }
@@ -83,9 +84,8 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     std::optional<numeric::Envelope> envelope;
     if (!task.quantities.empty()) {
         envelope = numeric::envelope_of(task, budget);
-        if (!envelope->obstacle.empty()) return {Guidance::Kind::impossible, {}, std::move(envelope->obstacle)};
-        if ((told || options.optimal) && numeric::soon_refuted(problem, *envelope)) {
-            return conclude({Status::exhausted}, problem);
+        if (!envelope->obstacle.empty() || ((told || options.optimal) && numeric::soon_refuted(problem, *envelope))) {
+            return conclude({Status::exhausted}, problem, envelope);
         }
     }
     std::vector<Entrant> entrants = greedy_entrants(problem);
@@ -97,7 +97,7 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     if (result.status == Status::found && options.optimal && !costs.exact()) {
         return {Guidance::Kind::undecided, {}, "a cost is negative or too fine to tell which plan is cheapest"};
     }
-    return conclude(std::move(result), problem);
+    return conclude(std::move(result), problem, envelope);
 }
 
 struct Replanner::Tables {
