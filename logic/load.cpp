@@ -23,7 +23,8 @@ Loaded load(std::vector<Text> texts, const LoadOptions& options) {
     }
     if (!pddl_sources.empty()) {
         loaded.language = Language::pddl;
-        pddl::read(pddl_sources, theory, loaded.warnings);
+        pddl::read(pddl_sources, theory, loaded.vocabulary, loaded.warnings);
+        if (pddl_sources.size() == texts.size()) loaded.vocabulary.make_strict();
     }
     if (!rts_sources.empty()) {
         loaded.language = Language::rts;

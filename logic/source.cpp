@@ -118,7 +118,11 @@ std::string suggestion(std::string_view name, const std::vector<std::string_view
     std::string_view best;
     std::size_t least = name.size() <= 4 ? 2 : 3;
     for (const std::string_view candidate : candidates) {
-        if (const std::size_t distance = edit_distance(folded, fold_case(candidate)); distance < least) {
+        const std::string other = fold_case(candidate);
+        std::size_t distance = edit_distance(folded, other);
+        // Two letters that have changed places are one slip.
+        if (distance == 2 && std::ranges::is_permutation(folded, other)) distance = 1;
+        if (distance < least) {
             least = distance;
             best = candidate;
         }

@@ -18,7 +18,7 @@ public:
           warnings_(warnings),
           signature_(theory, warnings) {}
 
-    void run() {
+    void run(Vocabulary& vocabulary) {
         std::vector<ActionForm> forms;
         for (const SExpr* section : sections_.actions) forms.emplace_back(*section);
         declare_objects();
@@ -47,6 +47,7 @@ public:
             for (const Requirement& requirement : schema.requirements) theory_.add(requirement);
             for (const Axiom& axiom : effect_axioms(schema)) theory_.add(axiom.formula, axiom.where);
         }
+        signature_.describe(vocabulary);
     }
 
 private:
@@ -190,13 +191,14 @@ bool recognises(std::string_view text) {
     return !text.empty() && std::isspace(static_cast<unsigned char>(text[0])) != 0 && !skip_word(text, "?");
 }
 
-void read(std::span<const Source* const> sources, Theory& theory, std::vector<std::string>& warnings) {
+void read(std::span<const Source* const> sources, Theory& theory, Vocabulary& vocabulary,
+          std::vector<std::string>& warnings) {
     std::vector<SExpr> forms;
     for (const Source* source : sources) {
         for (SExpr& form : read_forms(*source, warnings)) forms.push_back(std::move(form));
     }
     const Sections sections(forms, warnings);
-    TaskReader(sections, theory, warnings).run();
+    TaskReader(sections, theory, warnings).run(vocabulary);
 }
 
 }  // namespace hence::pddl

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "logic/tal/vocabulary.hpp"
 #include "logic/theory.hpp"
 
 namespace hence::pddl {
@@ -12,8 +13,10 @@ namespace hence::pddl {
 // Whether the text opens as a PDDL domain or problem does.
 bool recognises(std::string_view text);
 
-// The sources hold one domain and one problem between them. The theory is left unfinished, so that more can be added.
+// The sources hold one domain and one problem between them. The theory is left unfinished, so that more can be added
+// in TAL, for which `vocabulary` gets the declarations.
 // Appends a diagnostic to `warnings` for each repair, and throws InputError.
-void read(std::span<const Source* const> sources, Theory& theory, std::vector<std::string>& warnings);
+void read(std::span<const Source* const> sources, Theory& theory, Vocabulary& vocabulary,
+          std::vector<std::string>& warnings);
 
 }  // namespace hence::pddl

@@ -230,6 +230,22 @@ Term Signature::table(const std::vector<std::size_t>& types) {
     return tables_[types] = name;
 }
 
+void Signature::describe(Vocabulary& vocabulary) const {
+    for (const auto& [type, members] : members_) {
+        vocabulary.add_sort(type);
+        for (const Term member : members) vocabulary.add_member(type, member);
+    }
+    for (const Map<Term, Symbol>* symbols : {&predicates_, &functions_}) {
+        for (const auto& [word, symbol] : *symbols) {
+            if (symbol.nature == Nature::fixed) {
+                vocabulary.add_predicate(symbol.name);
+            } else {
+                vocabulary.add_fluent({symbol.name, TermList(symbol.arity)});
+            }
+        }
+    }
+}
+
 Term Signature::object(const SExpr& word) const { return look_up(objects_, terms_, word, "object").second; }
 
 bool Signature::is_object(const SExpr& word) const {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "logic/pddl/syntax.hpp"
+#include "logic/tal/vocabulary.hpp"
 #include "logic/theory.hpp"
 
 namespace hence::pddl {
@@ -59,6 +60,8 @@ public:
 
     // A name for a predicate or fluent that nothing else has.
     Term claim(std::string_view word, std::string_view suffix, bool is_table, bool bracketed = false);
+
+    void describe(Vocabulary& vocabulary) const;
 
 private:
     struct Type {

@@ -32,10 +32,9 @@ Cost least_cost(const Task& task, Budget& budget) {
     StateSpace space(task, budget);
     const Costs costs(space);
     if (!costs.exact()) return 0;
-    const Relaxation relaxation(space, task.goal);
-    RelaxedPlanner planner(relaxation);
+    Heuristics heuristics(space, task.goal);
     Statistics statistics;
-    const Problem problem{space, relaxation, planner, statistics, space.pack(task.initial), task.goal, relaxation.propositions(task.goal)};
+    const Problem problem = heuristics.pose(task.initial, task.goal, statistics);
     return landmark_cut(problem, costs)->estimate(SearchTree(space, problem.start.data(), 0), Node::root);
 }
 
@@ -64,8 +63,9 @@ std::string overspending(const Task& task, Quantity quantity, const Envelope& en
     for (std::size_t i = 0; i < spent.size(); ++i) priced.operators[i].cost = priced.constant(spent[i] * scale);
     const Cost least = least_cost(priced, budget);
     if (least >= infinite_cost || least / scale <= *available) return {};
-    return fmt::format("any plan would {} {} by at least {}, and there is room for only {}", direction > 0 ? "raise" : "lower",
-                       print(info.fluent), (least / scale).to_string(), available->to_string());
+    return fmt::format("any plan would {} {} by at least {}, and there is room for only {}",
+                       direction > 0 ? "raise" : "lower", print(info.fluent), (least / scale).to_string(),
+                       available->to_string());
 }
 
 std::vector<Quantity> one_way_quantities(const Task& task) {

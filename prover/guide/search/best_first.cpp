@@ -60,6 +60,12 @@ private:
         return {settings_.order == Search::astar ? record.paid + left : left, left};
     }
 
+    // Where quantities can grow, a path may never end, so dfs finishes each band of depths before it enters the next.
+    Cost band_of(Cost depth) const {
+        constexpr Cost band = 32;
+        return settings_.order == Search::dfs && !space_.task().quantities.empty() ? depth / band : 0;
+    }
+
     void estimate(Node node) {
         Record& record = records_[index(node)];
         record.estimated = true;
@@ -86,9 +92,10 @@ private:
     void generate(Node parent, OperatorId id) {
         ++problem_.statistics.generated;
         const Record before = records_[index(parent)];
-        const Cost cost = costs_.of(id, tree_[parent], state_.data());
+        const Cost cost = settings_.order == Search::dfs ? 1 : costs_.of(id, tree_[parent], state_.data());
         const Cost paid = std::min(before.paid + cost, infinite_cost / 2);
-        const Cost left = deferred_ ? std::max(before.left - cost, settings_.estimator->bound_after(id)) : 0;
+        const Cost left =
+            deferred_ ? std::max(before.left - cost, settings_.estimator->bound_after(id)) : band_of(paid);
         if (paid + left >= settings_.bound) return;
         const auto [node, fresh] = tree_.insert(canonical_state(), parent, id);
         if (fresh) {

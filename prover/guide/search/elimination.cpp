@@ -34,17 +34,25 @@ std::vector<bool> essential_steps(const Path& plan, const StateSpace& space, Sta
 }
 
 bool drop_some(Path& plan, StateSpace& space, State start, const Condition& goal) {
+    constexpr std::size_t longest_detour = 8;
     const std::vector<bool> essential = essential_steps(plan, space, start, goal);
     std::vector<bool> dropped(plan.size());
     StateBuffer state = space.copy(start);
-    StateBuffer trial;
+    StateBuffer trial, reference;
     std::vector<std::size_t> skipped;
     const auto works_without = [&](std::size_t first) {
-        trial = state;
+        trial = reference = state;
+        space.hurry(reference, plan[first]);
         skipped.assign(1, first);
         for (std::size_t i = first + 1; i < plan.size(); ++i) {
             space.budget().spend(1 + space.width() / 64);
-            if (dropped[i] || space.hurry(trial, plan[i])) continue;
+            if (dropped[i]) continue;
+            // A needless detour soon rejoins the plan, and then there is no need to go on to the end.
+            if (i - first <= longest_detour) {
+                if (trial == reference) return true;
+                space.hurry(reference, plan[i]);
+            }
+            if (space.hurry(trial, plan[i])) continue;
             if (essential[i]) return false;
             skipped.push_back(i);
         }
