@@ -34,6 +34,7 @@ struct Position {
     const Source* source = nullptr;  // null for what no file states
     std::uint32_t offset = 0;
 
+    friend bool operator==(Position, Position) = default;
     std::size_t line() const;
     std::size_t column() const;  // in characters, from 1
     std::string_view line_text() const;

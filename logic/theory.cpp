@@ -16,6 +16,12 @@ namespace {
                                         other_where.source ? " at " : "", other_where.to_string()));
 }
 
+[[noreturn]] void refuse_addition(Term closed, Position where) {
+    throw InputError(
+        where, fmt::format("'{}' is closed, so it holds only where a plain fact says so; use (define ...) to derive it",
+                           closed.name()));
+}
+
 bool is_stated_value(Term formula) {
     return formula.is(Op::equal) && formula[0].is(Op::value) && formula[0][1].is_identifier() &&
            formula[1].is_identifier();
@@ -116,7 +122,13 @@ void Theory::add_ground(Term formula, Position where) {
     if (reaches_past_now(formula, now)) return edit_domain().unsupported.push_back({formula, where});
     if (!other_axioms_.try_emplace(formula, where).second) return;
     ground_.push_back({formula, where});
-    for_each_part(formula, Op::value, [&](Term value) { add_unknown(value[1]); });
+    if (!is_constraint(where)) for_each_part(formula, Op::value, [&](Term value) { add_unknown(value[1]); });
+}
+
+// What a constraint says of t-now is a test of a closed world, and not an addition to it.
+bool Theory::is_constraint(Position where) const {
+    return std::ranges::any_of(domain_->constraints,
+                               [&](const Constraint& constraint) { return constraint.axiom.where == where; });
 }
 
 // A value dated at the present clock time is a value at t-now.
@@ -248,15 +260,19 @@ void Theory::index_axioms() {
 // A closed world lists what holds. A formula that could add to the list would contradict it.
 void Theory::check_closed_worlds() const {
     const auto check = [&](const Axiom& axiom) {
-        const auto refuse = [&](Term name) {
-            throw InputError(axiom.where, fmt::format("'{}' is closed, so it holds only where a plain fact says so; "
-                                                      "use (define ...) to derive it",
-                                                      name.name()));
-        };
+        if (is_constraint(axiom.where)) return;
         for_each_atom(axiom.formula, [&](Term atom, bool positive, bool) {
-            if (positive && atom.is(Op::symbol) && domain_->closed_predicates.contains(atom.head())) refuse(atom);
+            if (positive && atom.is(Op::symbol) && domain_->closed_predicates.contains(atom.head()))
+                refuse_addition(atom, axiom.where);
         });
     };
+    for (const HornRule& rule : domain_->rules) {
+        const Term head = rule.head;
+        if (!head.is(Op::equal) || !head[0].is(Op::value) || head[1].is(Op::falsity) || is_constraint(rule.axiom.where))
+            continue;
+        if (head[0][1].is(Op::symbol) && domain_->closed_fluents.contains(head[0][1].head()))
+            refuse_addition(head[0][1], rule.axiom.where);
+    }
     if (domain_->closed_predicates.empty()) return;
     std::ranges::for_each(ground_, check);
     std::ranges::for_each(domain_->general, check);

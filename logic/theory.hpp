@@ -93,6 +93,7 @@ private:
     void finish_domain();
     void index_axioms();
     Term with_now(Term formula);
+    bool is_constraint(Position where) const;
 
     std::shared_ptr<Terms> terms_;
     std::shared_ptr<Domain> domain_;

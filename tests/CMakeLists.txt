@@ -38,3 +38,7 @@ foreach(script IN LISTS scripts)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "HENCE=$<TARGET_FILE:hence>")
 endforeach()
+
+if(HENCE_FUZZ)
+    add_subdirectory(fuzz)
+endif()

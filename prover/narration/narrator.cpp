@@ -39,9 +39,19 @@ Proof narrate(Query& query, const Advice& advice) {
 }
 
 void require_consistent_facts(Query& query) {
-    if (query.theory.ground().empty()) return;
+    const Theory& theory = query.theory;
+    if (theory.ground().empty() && theory.domain().constraints.empty()) return;
     try {
-        Reasoner(query, Proof::Claim::answer, false).background.require_satisfiable();
+        Reasoner reasoner(query, Proof::Claim::answer, false);
+        reasoner.background.require_satisfiable();
+        for (const Axiom& axiom : theory.domain().general) {
+            if (!axiom.formula.has(Op::now)) continue;
+            Writer::Draft draft(reasoner.writer);
+            const Term truth = reasoner.simplify(axiom.formula);
+            if (truth.is(Op::falsity))
+                throw Contradiction(reasoner.writer, theory,
+                                    draft.write(truth, Rule::evaluate, reasoner.writer.axiom(axiom.formula)));
+        }
     } catch (const Contradiction& contradiction) {
         std::vector<Axiom> axioms = contradiction.axioms;
         std::ranges::stable_sort(axioms, {}, [](const Axiom& axiom) { return axiom.where.offset; });

@@ -111,6 +111,8 @@ TEST_CASE("two values for one fluent are refused, with both named") {
 
 TEST_CASE("a closed or defined name cannot be given in another way") {
     CHECK_THAT(error_in("(closed way) (-> (road ?x) (way ?x))"), ContainsSubstring("is closed"));
+    CHECK_THAT(error_in("(closed lit) (-> (room ?x) (holds t-now (lit ?x)))"), ContainsSubstring("is closed"));
+    CHECK(load_texts({"(closed on) (not (and (holds ?t (on a)) (holds ?t (on b))))"}).theory.unknowns().empty());
     CHECK_THAT(error_in("(define (odd) (not (even))) (define (even) (odd))"), ContainsSubstring("its own negation"));
     CHECK_THAT(error_in("(define (lit) true) (action light :effect (lit))"),
                ContainsSubstring("nothing else may set it"));

@@ -113,6 +113,8 @@ TEST_CASE("ground facts that clash are refused, with both named") {
                ContainsSubstring("text-1:2:1") && ContainsSubstring("text-1:1"));
     CHECK_THAT(complaint("(> (value t-now gold) 5)\n(< (value t-now gold) 3)"),
                ContainsSubstring("contradicts (> (value t-now gold) 5)"));
+    CHECK_THAT(complaint("(closed open) (holds t-now (in bob))\n(-> (holds ?t (in ?x)) (holds ?t open))"),
+               ContainsSubstring("contradicts (= (value t-now (in bob)) true)"));
     CHECK_THAT(complaint("(= smith baker)"), ContainsSubstring("is false"));
     CHECK(complaint("(> (value t-now gold) 1)\n(< (value t-now gold) 3)").empty());
 }
