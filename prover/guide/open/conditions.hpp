@@ -50,6 +50,7 @@ private:
     bool naming(Part part, Way& way, Ways& found);
     std::optional<Verdict> unify(Term pattern, Term value, Way& way);
 
+    std::size_t breadth(Term fluent) const;
     void derived(Literal holds, Literal may_hold, Way& way, Ways& found) const;
     void compare_quantities(Op relation, Term left, Term right, const Way& way, Ways& found);
     // Keeps the way if the verdict is as wanted, or may be and that is enough.

@@ -46,19 +46,24 @@ void Conditions::conclude(Verdict verdict, bool positive, Way& way, Ways& found)
     if (passes(verdict, positive, way)) found.push_back(std::move(way));
 }
 
+// About how many values the fluent will have. Of two that are to be equal, only one need have its values gone through.
+std::size_t Conditions::breadth(Term fluent) const {
+    const VariableId id = model_.find(fluent);
+    return (id == VariableId::none ? 1 : model_[id].possible.size()) + (model_.achievers.may_write(fluent) ? 2 : 0);
+}
+
 bool Conditions::equation(Part part, Way& way, Ways& found) {
     Term known = part.formula[0], other = part.formula[1];
-    // A fluent need not have its values listed to be tested, so the side with the fewest is worked out first.
-    const auto count = [&](Term side) -> std::size_t {
-        if (!is_closed(side, way.bindings)) return SIZE_MAX;
-        if (!side.is(Op::value) || side[1].has(Op::value)) return 0;
-        const Term fluent = reader_.applied(side[1], way);
-        const VariableId id = fluent ? model_.find(fluent) : VariableId::none;
-        if (id != VariableId::none) return model_[id].possible.size() + (model_.achievers.may_write(fluent) ? 2 : 0);
-        return fluent && model_.achievers.may_write(fluent) ? 3 : 1;
-    };
-    if (!other.is(Op::value) && is_closed(other, way.bindings) ? known.is(Op::value) || !is_closed(known, way.bindings)
-                                                               : count(other) < count(known)) {
+    const bool are_fluents = known.is(Op::value) && other.is(Op::value) && is_closed(part.formula, way.bindings);
+    if (are_fluents) {
+        const Term left = reader_.applied(known[1], way), right = left ? reader_.applied(other[1], way) : Term();
+        if (!right) return false;
+        if (left == right && known[0] == other[0] && !has_summary(left)) {
+            conclude(Verdict::yes, part.positive, way, found);
+            return true;
+        }
+        if (breadth(right) < breadth(left)) std::swap(known, other);
+    } else if (is_closed(other, way.bindings) && (known.is(Op::value) || !is_closed(known, way.bindings))) {
         std::swap(known, other);
     }
     const Term value = reader_.value(known, way);
