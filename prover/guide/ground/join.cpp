@@ -1,8 +1,6 @@
 #include "prover/guide/ground/join.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <limits>
 
 namespace hence::guide {
@@ -18,12 +16,18 @@ Relation::Columns columns_among(const Literal& literal, const Slots& slots) {
     return columns;
 }
 
-// About how many ways there are to go on through the literal, if rows are spread evenly over its columns.
+// About how many ways there are to go on through the literal, if its columns are independent.
 double fan_out(const Literal& literal, const Slots& unbound) {
-    const int open = std::popcount(columns_among(literal, unbound));
+    constexpr Relation::Row worth_counting = 16;
+    const Relation::Columns open = columns_among(literal, unbound);
     if (open == 0) return 0;
-    if (literal.binds()) return std::pow(literal.relation->visible, open / static_cast<double>(literal.slots.size()));
-    return literal.positive && open == 1 ? 0.5 : std::numeric_limits<double>::infinity();
+    if (!literal.binds()) return literal.positive && open != 3 ? 0.5 : std::numeric_limits<double>::infinity();
+    double ways = literal.relation->visible;
+    for (std::size_t column = 0; column < literal.slots.size(); ++column) {
+        if (open >> column & 1) continue;
+        ways /= literal.relation->visible < worth_counting ? 4 : static_cast<double>(literal.relation->variety(column));
+    }
+    return std::max(ways, 1.0);
 }
 
 }  // namespace
@@ -60,7 +64,8 @@ std::vector<Join::Step> Join::choose_order(std::size_t trigger) const {
             step.fresh |= Relation::Columns{1} << column;
             unbound.erase(place);
         }
-        if (open != 0 && literal.relation != nullptr && i != trigger) step.index = &literal.relation->index_on(~open);
+        if (open != 0 && literal.relation != nullptr && i != trigger)
+            step.index = &literal.relation->index_on(columns_among(literal, literal.slots) & ~open);
         steps.push_back(step);
         taken[i] = true;
     };

@@ -71,12 +71,22 @@ Relation::Index& Relation::index_on(Columns columns) {
     return indexes_.emplace_front(Index{columns});
 }
 
-Relation::Row Relation::first_match(Index& index, const Slots& slots, const Frame& frame) const {
+void Relation::catch_up(Index& index) const {
     for (auto row = static_cast<Row>(index.next.size()); row < visible; ++row) {
         index.next.push_back(absent);
         const auto [chain, fresh] = index.chains.try_emplace(hash_row(rows_[row], index.columns), row, row);
         if (!fresh) index.next[std::exchange(chain->second.second, row)] = row;
     }
+}
+
+std::size_t Relation::variety(std::size_t column) {
+    Index& by_value = index_on(Columns{1} << column);
+    catch_up(by_value);
+    return by_value.chains.size();
+}
+
+Relation::Row Relation::first_match(Index& index, const Slots& slots, const Frame& frame) const {
+    if (index.next.size() < visible) catch_up(index);
     const auto chain = index.chains.find(hash_slots(slots, frame, index.columns));
     return chain == index.chains.end() ? absent : chain->second.first;
 }

@@ -52,6 +52,8 @@ public:
     Row append(const Slots& slots, const Frame& frame, Terms& terms);
 
     Index& index_on(Columns columns);
+    // How many different values the visible rows have in the column.
+    std::size_t variety(std::size_t column);
     Row first_match(Index& index, const Slots& slots, const Frame& frame) const;
 
     Row visible = 0;  // joins see only the rows before this one
@@ -60,6 +62,7 @@ public:
 
 private:
     void enter(Row row);
+    void catch_up(Index& index) const;
 
     Term name_;
     bool changes_;

@@ -1,8 +1,8 @@
 // Carries out a relaxed plan for as far as it will really go, mending it on the way. In an easy task one call covers
-// hundreds of steps for the price of one relaxed plan. The idea is from Vidal's YAHSP.
+// thousands of steps for the price of one relaxed plan. The idea is from Vidal's YAHSP.
 #pragma once
 
-#include "prover/guide/search/strategy.hpp"
+#include "prover/guide/search/sketch.hpp"
 
 namespace hence::guide {
 
@@ -16,44 +16,42 @@ public:
 private:
     using Proposition = Relaxation::Proposition;
     using Move = Relaxation::Move;
-    static constexpr std::uint32_t nothing = UINT32_MAX;
 
-    // What the relaxed plan has to do with one proposition.
-    struct Role {
-        std::uint32_t order = nothing;  // its place among the subgoals, while it has still to be made true
-        std::uint32_t consumers = 0;    // the pending subgoals that need it
-        bool goal = false;
-        bool earned = false;  // made true as a subgoal
-        bool mended = false;  // a step has been added for its sake already
-        // The rest holds for one round.
-        std::uint32_t round = 0;
-        std::uint32_t enables = nothing;  // the first pending subgoal that waits for this alone
-        bool kept = false;                // a pending subgoal needs it and leaves it true
-        bool in_use = false;              // a candidate needs it and leaves it true
-    };
     struct Candidate {
+        enum class Kind : std::uint8_t {
+            planned,     // the subgoal's supporter
+            substitute,  // another way to the subgoal
+            mend,        // restores the one thing that the supporter lacks
+        };
+        Kind kind;
         OperatorId id;
-        std::uint32_t order;
-        bool planned, mends;
+        Proposition subgoal;
+    };
+    // What a step would undo.
+    struct Damage {
+        bool anything = false;
+        bool in_use = false;  // something that another candidate needs and would leave true
+        bool kept = false;    // the same for a pending subgoal
+        bool goal = false;
+        bool work = false;  // a subgoal that has yet to be used
     };
 
-    Role& current(Proposition proposition);
-    bool deletes(OperatorId id, Proposition proposition) const;
-    void retire(Proposition subgoal);
-    void survey(State state);
-    void add_substitutes(State state);
-    bool enables(OperatorId id, std::uint32_t order) const;
-    std::optional<std::uint32_t> rank(State state, const Candidate& candidate);
+    Damage damage(State state, OperatorId id) const;
+    bool spares(OperatorId id, Proposition subgoal) const;
+    bool leads_on(OperatorId id) const;
+    bool uses_latest(OperatorId id) const;
     bool take(StateBuffer& state, const Candidate& candidate);
-    bool take_inert(StateBuffer& state);
+    void take_obvious(StateBuffer& state);
+    void list_candidates(State state);
+    std::optional<std::uint32_t> rank(State state, const Candidate& candidate) const;
     bool take_best(StateBuffer& state);
 
     Problem& problem_;
     const Relaxation& relaxation_;
-    const RelaxedPlanner& planner_;
-    std::vector<Role> roles_;
+    Sketch sketch_;
+    std::vector<std::uint32_t> in_use_;  // by proposition, the last round in which it was
     std::uint32_t round_ = 0;
-    std::vector<Proposition> pending_, retiring_;
+    std::vector<bool> mended_;  // by subgoal. Each is mended at most once, so the whole ends.
     std::vector<Candidate> candidates_;
     Path applicable_, taken_;
 };

@@ -64,8 +64,9 @@ std::uint64_t patience(const Problem& problem, const Path& plan) {
 std::uint64_t second_chance(Problem& problem, const Path& plan, std::uint64_t spent) {
     const std::size_t relaxed = problem.planner.plan(problem.start.data(), problem.goals).value_or(0);
     if (plan.size() <= relaxed + relaxed / 16) return 0;
-    const std::uint64_t factor = 5 * plan.size() > 7 * relaxed ? 8 : 1;
-    return std::clamp<std::uint64_t>(factor * spent, 100'000, 10'000'000);
+    const std::uint64_t usual = problem.relaxation.move_count() * plan.size() / 2;
+    const std::uint64_t worth = 5 * plan.size() > 7 * relaxed ? std::min(usual, 12 * spent) : 0;
+    return std::clamp<std::uint64_t>(worth, 100'000, 10'000'000);
 }
 
 }  // namespace
@@ -96,12 +97,9 @@ RaceResult find_any(Race& race, Problem& problem, std::uint64_t work_limit) {
 }
 
 RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& costs, std::uint64_t work_limit) {
-    const Budget& budget = problem.space.budget();
-    const std::uint64_t began = budget.spent();
     Race race(problem, std::move(entrants));
     RaceResult best = find_any(race, problem, work_limit);
     if (best.status != Strategy::Status::found) return best;
-    const std::uint64_t spent = budget.spent() - began;
     const auto worth = [&](const Path& plan) { return std::pair(costs.of(plan, problem.start.data()), plan.size()); };
     if (const std::uint64_t work = patience(problem, best.plan)) {
         RaceResult cheapest = find_cheapest(problem, costs, worth(best.plan).first, work);
@@ -110,7 +108,7 @@ RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& cos
     }
     if (best.winner != first_entrant) return best;
     race.keep_only(thrifty_entrant);
-    RaceResult other = find_any(race, problem, second_chance(problem, best.plan, spent));
+    RaceResult other = find_any(race, problem, second_chance(problem, best.plan, best.work));
     return other.status == Strategy::Status::found && worth(other.plan) < worth(best.plan) ? other : best;
 }
 

@@ -45,13 +45,14 @@ RaceResult Race::run(std::uint64_t work_limit) {
         const std::uint64_t turn = least_turn + (before - began) / turns_per_doubling;
         Status status = runner->strategy->step();
         while (status == Status::searching && budget.spent() - before < turn) status = runner->strategy->step();
+        runner->work += budget.spent() - before;
         const bool leads =
             runner->strategy->nearest != UINT32_MAX && std::ranges::all_of(runners_, [&](const Runner& other) {
                 return &other == &*runner || !other.strategy || other.strategy->nearest > runner->strategy->nearest;
             });
         runner->clock += 1 + (budget.spent() - before) / (runner->entrant.share * (leads ? leader_share : 1));
         if (status == Status::searching) continue;
-        RaceResult result{status, std::move(runner->strategy->plan), runner->entrant.name};
+        RaceResult result{status, std::move(runner->strategy->plan), runner->entrant.name, runner->work};
         runners_.erase(runner);
         if (status != Status::failed) return result;
     }

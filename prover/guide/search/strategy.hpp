@@ -71,6 +71,7 @@ struct RaceResult {
     Strategy::Status status;  // `searching` if the work ran out
     Path plan = {};
     std::string_view winner = {};
+    std::uint64_t work = 0;  // the winner's own
 };
 
 // Gives the entrants turns, in proportion to their shares of the work. The one that has come nearest to the goal
@@ -88,6 +89,7 @@ private:
         Entrant entrant;
         std::uint64_t clock;
         std::unique_ptr<Strategy> strategy;
+        std::uint64_t work = 0;
     };
 
     Problem& problem_;
