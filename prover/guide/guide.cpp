@@ -3,6 +3,7 @@
 #include "prover/guide/ground/grounder.hpp"
 #include "prover/guide/open/open.hpp"
 #include "prover/guide/search/search.hpp"
+#include "prover/guide/temporal/advisor.hpp"
 
 namespace hence::guide {
 
@@ -21,7 +22,7 @@ Guidance solve(const Task& task, Query& query, const Options& options, Statistic
     statistics.facts = task.facts.size();
     statistics.operators = task.operators.size() + task.duratives.size();
     if (task.uncertain()) return {Guidance::Kind::undecided, {}, "the task has unknown facts or outcomes"};
-    if (task.timed) return {Guidance::Kind::undecided, {}, "the task needs clock times"};
+    if (task.timed) return temporal::advise(task, query, options, statistics);
     return guidance_of(find_plan(task, options, query.budget, statistics), task, query.terms);
 }
 

@@ -21,6 +21,11 @@ Quantity Task::add_quantity(Term fluent, std::optional<Rational> initial_value) 
     return static_cast<Quantity>(quantities.size() - 1);
 }
 
+Quantity Task::make_quantity(Expression leaf) {
+    expressions_[index(leaf)] = {Op::value, {}, add_quantity({}, 0)};
+    return (*this)[leaf].quantity;
+}
+
 OperatorId Task::add_operator(const Operator& added) {
     operators.push_back(added);
     return static_cast<OperatorId>(operators.size() - 1);

@@ -175,6 +175,8 @@ public:
     Expression value_of(Quantity quantity) { return intern({Op::value, {}, quantity}); }
     Expression clock() { return intern({Op::clock}); }
     Expression duration() { return intern({Op::duration}); }
+    // Turns the expression for the clock or for the duration into a quantity like any other, which starts at zero.
+    Quantity make_quantity(Expression leaf);
     // Folds constants, except in a division by zero, which is undefined.
     Expression combine(Op op, Expression left, Expression right);
 

@@ -78,7 +78,7 @@ void add_operators(Lifted& lifted, Instantiator& instantiator, Task& task, Query
     for (Schema& schema : lifted.actions) {
         for_each_instance(schema, lifted.frame, query.budget, [&](Slice<Term> given) { builder.add(schema, given); });
     }
-    for (const LiftedNarration& narration : lifted.narrative) builder.add(narration);
+    for (LiftedNarration& narration : lifted.narrative) builder.add(narration);
 }
 
 std::string name_goal(Term goal) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "logic/agenda.hpp"
 #include "prover/guide/ground/formula_compiler.hpp"
 
 namespace hence::guide {
@@ -45,7 +46,7 @@ public:
 
     void add_action(const Action& action);
     void add_definition(const Definition& definition);
-    void add_narration(const Narrated& narrated);
+    void add_narration(const Happening& happening, const Rational& period);
     void add_goal();
     void add_initial_state();
 
@@ -56,6 +57,9 @@ private:
     Formula enter(Term occurs, Op point);
     void enter_general(Term occurs, Op point);
     void add_law(Schema& schema, const Law& law, Phase phase);
+    void add_narrated_law(Schema& schema, const Law& law, const Happening& happening);
+    template <class Test>
+    void add_effects(const Law& law, const Test& in_phase, LiftedEffect& lifted);
     Formula some_law_applies(const Action& action);
     void add_assignment(Term fluent, Term value, LiftedChange& change);
     void add_effect(const Effect& effect, LiftedEffect& lifted);
@@ -142,11 +146,8 @@ void Lifter::add_effect(const Effect& effect, LiftedEffect& lifted) {
     lifted.observed.push_back(compiler_.fluent(seen[0][1]));
 }
 
-void Lifter::add_law(Schema& schema, const Law& law, Phase phase) {
-    const auto in_phase = [&](const Effect& effect) { return !schema.durative || effect.phase == phase; };
-    if (std::ranges::none_of(law.effects, in_phase)) return;
-    LiftedEffect& lifted = (phase == Phase::start ? schema.start : schema.finish).effects.emplace_back();
-    lifted.condition = enter(law.occurs, phase == Phase::start ? Op::start : Op::finishing);
+template <class Test>
+void Lifter::add_effects(const Law& law, const Test& in_phase, LiftedEffect& lifted) {
     Slots locals;
     for (const Term local : law.locals) locals.push_back(compiler_.declare(local));
     attach(lifted.condition, compiler_.formula(law.condition));
@@ -154,6 +155,14 @@ void Lifter::add_law(Schema& schema, const Law& law, Phase phase) {
     for (const Effect& effect : law.effects) {
         if (in_phase(effect)) add_effect(effect, lifted);
     }
+}
+
+void Lifter::add_law(Schema& schema, const Law& law, Phase phase) {
+    const auto in_phase = [&](const Effect& effect) { return !schema.durative || effect.phase == phase; };
+    if (std::ranges::none_of(law.effects, in_phase)) return;
+    LiftedEffect& lifted = (phase == Phase::start ? schema.start : schema.finish).effects.emplace_back();
+    lifted.condition = enter(law.occurs, phase == Phase::start ? Op::start : Op::finishing);
+    add_effects(law, in_phase, lifted);
 }
 
 Formula Lifter::some_law_applies(const Action& action) {
@@ -189,7 +198,11 @@ void Lifter::finish(Schema& schema) {
 }
 
 void Lifter::add_action(const Action& action) {
-    if (action.laws.empty()) return;
+    // With no commitments about, another agent's action happens only where it is narrated.
+    const auto is_anothers = [&](const Law& law) {
+        return law.occurs[0].is_identifier() && law.occurs[0] != theory_.planner;
+    };
+    if (std::ranges::all_of(action.laws, is_anothers)) return;
     Schema& schema = lifted_.actions.emplace_back();
     begin(schema, action.laws[0].occurs[2]);
     schema.durative = action.durative;
@@ -227,13 +240,30 @@ void Lifter::add_definition(const Definition& definition) {
     finish(schema);
 }
 
-void Lifter::add_narration(const Narrated& narrated) {
-    const Term formula = narrated.axiom.formula;
-    if (!formula.is(Op::equal) || !formula[0][0].is(Op::number)) outside("an occurrence is narrated: ", formula);
-    LiftedNarration& narration = lifted_.narrative.emplace_back();
-    narration.time = formula[0][0].number();
-    narration.period = narrated.period;
-    add_assignment(formula[0][1], formula[1], narration.change);
+void Lifter::add_narration(const Happening& happening, const Rational& period) {
+    const Term formula = happening.formula;
+    Schema& schema = lifted_.narrative.emplace_back(LiftedNarration{happening.time, period}).schema;
+    begin(schema, (formula.is(Op::occurs) ? formula[2] : formula[0][1]).head());
+    compiler_.scope.clear();
+    if (!formula.is(Op::occurs)) {
+        add_assignment(formula[0][1], formula[1], schema.start.effects.emplace_back().change);
+    } else if (const Action* action = theory_.domain().action_named(schema.name)) {
+        for (const Law& law : action->laws) add_narrated_law(schema, law, happening);
+    }
+    finish(schema);
+}
+
+void Lifter::add_narrated_law(Schema& schema, const Law& law, const Happening& happening) {
+    Bindings given;
+    if (!match(law.occurs[0], happening.formula[0], given) || !match(law.occurs[2], happening.formula[2], given))
+        return;
+    compiler_.scope.clear();
+    compiler_.time = terms_.make(happening.phase == Phase::start ? Op::start : Op::finishing, {law.occurs[1]});
+    for (const Term variable : free_variables(law.occurs)) {
+        if (given[variable]) compiler_.scope.emplace_back(variable, compiler_.slot_of(given[variable]));
+    }
+    const auto in_phase = [&](const Effect& effect) { return effect.phase == happening.phase; };
+    if (std::ranges::any_of(law.effects, in_phase)) add_effects(law, in_phase, schema.start.effects.emplace_back());
 }
 
 void Lifter::add_goal() {
@@ -274,7 +304,9 @@ Lifted lift(Query& query) {
         lifter.add_action(action);
     }
     for (const Definition& definition : domain.definitions) lifter.add_definition(definition);
-    for (const Narrated& narrated : query.theory.narrative()) lifter.add_narration(narrated);
+    for (Agenda agenda(query.theory, query.terms); agenda.next(); agenda.drop()) {
+        lifter.add_narration(*agenda.next(), agenda.period());
+    }
     query.budget.spend(query.theory.initial_values().size() + query.theory.facts().size());
     lifter.add_initial_state();
     return lifted;

@@ -92,7 +92,7 @@ struct Schema {
 
 struct LiftedNarration {
     Rational time, period;
-    LiftedChange change;
+    Schema schema;  // without parameters; its start is the event
 };
 
 struct Lifted {

@@ -52,10 +52,14 @@ void OperatorBuilder::add(Schema& schema, Slice<Term> arguments) {
     task_.duratives.push_back(durative);
 }
 
-void OperatorBuilder::add(const LiftedNarration& narration) {
-    Draft draft;
-    if (!add_change(narration.change, draft) || draft.idle()) return;
-    task_.events.push_back({narration.time, narration.period, task_.keep({ConditionalChange{{}, keep(draft)}})});
+void OperatorBuilder::add(LiftedNarration& narration) {
+    Operator event;
+    if (!build(narration.schema.start, event) || !event.precondition.empty()) {
+        outside("the effects of a narrated event may clash or be undefined: ", narration.schema.name);
+    }
+    SmallVector<ConditionalChange> changes(event.conditional.begin(), event.conditional.end());
+    if (!event.change.empty()) changes.push_back({{}, event.change});
+    if (!changes.empty()) task_.events.push_back({narration.time, narration.period, task_.keep(changes)});
 }
 
 std::optional<Expression> OperatorBuilder::cost_of(const Schema& schema) {

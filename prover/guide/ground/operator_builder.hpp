@@ -12,7 +12,7 @@ public:
 
     // The arguments must be in the frame.
     void add(Schema& schema, Slice<Term> arguments);
-    void add(const LiftedNarration& narration);
+    void add(LiftedNarration& narration);
 
 private:
     struct Draft {

@@ -15,8 +15,9 @@ public:
             if (relation.visible < relation.size()) grown_.push_back(&relation);
         }
         for (const Literal& unknown : lifted_.unknown) add(unknown);
-        for (const LiftedNarration& narration : lifted_.narrative) {
-            for (const Literal& literal : narration.change.literals) add(literal);
+        for (LiftedNarration& narration : lifted_.narrative) {
+            for (const Literal& head : narration.schema.reach.heads) add(head);
+            for (Inference& inference : narration.schema.reach_conditional) watch(inference, nullptr);
         }
         for (auto* schemas : {&lifted_.actions, &lifted_.definitions}) {
             for (Schema& schema : *schemas) {

@@ -44,6 +44,14 @@ public:
         }
     }
 
+    template <class Visit>
+    void for_each_comparison(const Visit& visit) const {
+        for (Proposition proposition = always + 1; proposition < proposition_count(); ++proposition) {
+            const Extra& extra = extras_[proposition - always - 1];
+            if (extra.kind == Extra::Kind::comparison) visit(extra.comparison, proposition);
+        }
+    }
+
     // For each proposition, the moves that need it, or that give it. Few searches want these, so they are not kept.
     Lists<Move> invert(const Lists<Proposition>& by_move) const;
 

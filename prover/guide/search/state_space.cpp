@@ -160,6 +160,11 @@ Word StateSpace::encode(const Rational& number) {
     return entry->second;
 }
 
+void StateSpace::assign(Word* state, Quantity quantity, const Rational& number) {
+    state[first_quantity_ + index(quantity)] = encode(number);
+    if (!task_.rules.empty()) derive(state);
+}
+
 void StateSpace::applicable(State state, Path& found) const {
     found.clear();
     std::size_t work = 0;

@@ -98,6 +98,8 @@ public:
         if (!task_.rules.empty() && !operators_read_rules_) derive(state.data());
     }
 
+    // Changes a quantity, and what follows from it.
+    void assign(Word* state, Quantity quantity, const Rational& number);
     void set(Word* state, Fact fact) const {
         const Place& place = places_[index(fact)];
         state[place.word] = (state[place.word] & ~place.mask) | place.bits;

@@ -1,0 +1,150 @@
+#include "prover/guide/temporal/advisor.hpp"
+
+#include <array>
+#include "prover/guide/economy/advisor.hpp"
+#include "prover/guide/search/search.hpp"
+#include "prover/guide/temporal/tidying.hpp"
+
+namespace hence::guide::temporal {
+namespace {
+
+// A set of moves with a course through them.
+struct Ground {
+    Ground(const Analysis& analysis, Splitting splitting) : repertoire(analysis, splitting), course(repertoire) {}
+
+    Repertoire repertoire;
+    Course course;
+};
+
+class Advisor {
+public:
+    Advisor(const ClockedTask& task, Query& query, Statistics& statistics)
+        : query_(query),
+          statistics_(statistics),
+          analysis_(task, query.budget),
+          sparing_(analysis_, Splitting::sparing) {}
+
+    Guidance run(const Options& options) {
+        const std::uint64_t began = query_.budget.spent();
+        if (std::optional<Guidance> failure = find_first()) return std::move(*failure);
+        first_work_ = query_.budget.spent() - began;
+        if (options.search != Search::greedy || options.optimal) improve();
+        if (options.optimal && !prove_best()) {
+            return {Guidance::Kind::undecided, {}, "a plan was found, but it cannot be shown to be the cheapest"};
+        }
+        Guidance guidance{Guidance::Kind::found};
+        best_course_->follow(best_->sequence);
+        best_course_->conclude(&guidance.advice, &query_.terms);
+        return guidance;
+    }
+
+private:
+    Ground& complete() {
+        if (sparing_.repertoire.splitting == Splitting::complete) return sparing_;
+        return complete_ ? *complete_ : complete_.emplace(analysis_, Splitting::complete);
+    }
+
+    bool keep(std::optional<Solution> solution, Course& course, std::string_view strategy) {
+        if (!solution) return false;
+        drop_needless_moves(*solution, course);
+        if (best_ && solution->merit >= best_->merit) return false;
+        best_ = std::move(solution);
+        best_course_ = &course;
+        statistics_.strategy = strategy;
+        return true;
+    }
+
+    Attempt search_without_time(std::uint64_t work) {
+        const SearchResult result = find_plan(sparing_.repertoire.task, {}, query_.budget, statistics_, work);
+        Attempt attempt{.is_over = result.kind != Guidance::Kind::undecided};
+        Sequence sequence;
+        for (const OperatorId move : result.path) sequence.push_back({move});
+        if (result.kind != Guidance::Kind::found || !sparing_.course.follow(sequence)) return attempt;
+        if (const std::optional<Merit> merit = sparing_.course.conclude()) attempt.solution = {sequence, *merit};
+        return attempt;
+    }
+
+    // No one search wins everywhere, so they take turns, with ever more work.
+    std::optional<Guidance> find_first() {
+        const bool has_two = analysis_.task.concurrent;
+        Attempt sparing, sequential{.is_over = !sparing_.repertoire.is_sequential()}, split{.is_over = !has_two};
+        std::uint64_t work = 200'000 + 100 * sparing_.repertoire.relaxation.move_count();
+        for (std::uint32_t round = 0; !sparing.is_over || !sequential.is_over || !split.is_over; ++round, work *= 3) {
+            if (!sparing.is_over) sparing = find_any(sparing_.course, taste(round), work, statistics_);
+            if (keep(sparing.solution, sparing_.course, "forecast")) return std::nullopt;
+            if (!sequential.is_over) sequential = search_without_time(4 * work);
+            if (keep(sequential.solution, sparing_.course, "sequence")) return std::nullopt;
+            if (round == 0) {
+                complete().course.back_to(0);
+                if (!Forecast(complete().course, Forecast::soonest).update()) return impossible();
+            }
+            if (!split.is_over && (sparing.is_over || round > 1)) {
+                split = find_any(complete().course, taste(round), work, statistics_);
+                if (keep(split.solution, complete().course, "starts and finishes")) return std::nullopt;
+            }
+            if (sparing.is_certain || split.is_certain) return impossible();
+        }
+        return Guidance{Guidance::Kind::undecided, {}, "no plan was found with each step at its earliest time"};
+    }
+
+    Guidance impossible() const {
+        const std::optional<Rational>& deadline = analysis_.deadline;
+        return {Guidance::Kind::impossible,
+                {},
+                unreachable("") + (deadline                      ? " by time " + deadline->to_string()
+                                   : analysis_.has_time_limits() ? " in time"
+                                                                 : "")};
+    }
+
+    Forecast::Taste taste(std::uint32_t round) const {
+        constexpr std::array haste{3.0, 1.0, 0.25, 8.0};
+        if (analysis_.has_time_limits() && round % 2 == 1) return Forecast::soonest;
+        return {haste.at(round % haste.size()), 1, round};
+    }
+
+    // Which vehicle or worker does what decides the makespan, and each taste shares the work out differently.
+    void improve() {
+        constexpr std::size_t few_moves = 400, short_plan = 24;
+        constexpr std::uint32_t retries = 8;
+        Budget& budget = query_.budget;
+        const std::uint64_t stop = budget.spent() + 300'000;
+        if (analysis_.cost_only_rises && sparing_.repertoire.task.operators.size() <= few_moves &&
+            best_->sequence.size() <= short_plan) {
+            const std::uint64_t work = analysis_.task.concurrent ? 60'000 : 1'000'000;
+            const Attempt best = find_best(sparing_.course, &best_->merit, work, statistics_);
+            keep(best.solution, sparing_.course, "cheapest first");
+            if (best.is_over) return;
+        }
+        for (std::uint32_t round = 1; round <= retries && budget.spent() < stop; ++round) {
+            const std::uint64_t work = std::min(stop - budget.spent(), 3 * first_work_);
+            keep(find_any(sparing_.course, taste(round), work, statistics_).solution, sparing_.course, "forecast");
+        }
+    }
+
+    bool prove_best() {
+        if (!analysis_.cost_only_rises) return false;
+        const Attempt best = find_best(complete().course, &best_->merit, unlimited, statistics_);
+        keep(best.solution, complete().course, "cheapest first");
+        return best.is_certain;
+    }
+
+    Query& query_;
+    Statistics& statistics_;
+    const Analysis analysis_;
+    Ground sparing_;
+    std::optional<Ground> complete_;
+    std::optional<Solution> best_;
+    Course* best_course_ = nullptr;
+    std::uint64_t first_work_ = 0;
+};
+
+}  // namespace
+
+Guidance advise(const Task& task, Query& query, const Options& options, Statistics& statistics) {
+    const ClockedTask clocked(task);
+    if (std::optional<Guidance> guidance = economy::advise(clocked, query, options, statistics))
+        return std::move(*guidance);
+    return Advisor(clocked, query, statistics).run(options);
+}
+
+}  // namespace hence::guide::temporal

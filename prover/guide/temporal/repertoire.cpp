@@ -1,0 +1,209 @@
+#include "prover/guide/temporal/repertoire.hpp"
+
+#include <algorithm>
+
+namespace hence::guide::temporal {
+namespace {
+
+template <class T>
+bool lists(Slice<T> items, const T& item) {
+    return std::ranges::find(items, item) != items.end();
+}
+
+template <class T>
+SmallVector<T, 8> listed(Slice<T> items) {
+    return {items.begin(), items.end()};
+}
+
+template <class T>
+Slice<T> with(Task& task, Slice<T> items, const T& extra) {
+    SmallVector<T, 8> all = listed(items);
+    all.push_back(extra);
+    return task.keep(all);
+}
+
+bool may_add(const Operator& event, Fact fact) {
+    bool found = false;
+    for_each_change(event, [&](const Change& change) { found |= lists(change.adds, fact); });
+    return found;
+}
+
+// Whether the start makes a change that the finish takes back.
+bool lends(const Task& task, const Durative& action, const std::vector<bool>& needed) {
+    const Change &opening = action.start.change, &closing = action.finish.change;
+    const auto is_withdrawn = [&](Fact fact) {
+        const auto replaces = [&](Fact other) { return other != fact && task[other].group == task[fact].group; };
+        return needed[index(fact)] && (lists(closing.deletes, fact) || (task[fact].group != Group::none &&
+                                                                        std::ranges::any_of(closing.adds, replaces)));
+    };
+    return std::ranges::any_of(opening.adds, is_withdrawn);
+}
+
+}  // namespace
+
+Repertoire::Repertoire(const Analysis& analysed, Splitting chosen)
+    : analysis(analysed),
+      splitting(analysed.task.concurrent ? chosen : Splitting::complete),
+      task(make_task()),
+      space(task, analysed.budget),
+      relaxation(space, task.goal) {}
+
+Task Repertoire::make_task() {
+    const ClockedTask& timed = analysis.task;
+    Task made = timed;
+    made.duratives.clear();
+    made.metric.reset();
+    const auto note_clock = [&](const Footprint& first, const Footprint& second) {
+        if (first.minds_clock() || second.minds_clock() || first.uses_duration || second.uses_duration) {
+            clocked_.push_back(static_cast<OperatorId>(moves_.size() - 1));
+        }
+    };
+    for (std::uint32_t i = 0; i < timed.operators.size(); ++i) {
+        moves_.push_back({Move::Kind::plain, i});
+        note_clock(analysis.plain[i], analysis.plain[i]);
+    }
+    // A fact that an action holds open for itself alone is no reason to split it.
+    std::vector<bool> needed(timed.facts.size(), !timed.rules.empty() || !timed.operators.empty());
+    for (const Durative& action : timed.duratives) {
+        for (const Condition* condition :
+             {&action.start.precondition, &action.throughout, &action.finish.precondition}) {
+            for (const Fact fact : condition->required) {
+                if (!lists(action.start.change.adds, fact)) needed[index(fact)] = true;
+            }
+        }
+    }
+    SmallVector<Fact> unfinished(timed.goal.forbidden.begin(), timed.goal.forbidden.end());
+    for (std::uint32_t i = 0; i < timed.duratives.size(); ++i) {
+        analysis.budget.spend(8);
+        const Halves& halves = analysis.halves[i];
+        if (must_split(timed.duratives[i], halves, needed)) {
+            add_split(timed.duratives[i], i, made);
+            unfinished.push_back(moves_.back().running);
+            if (halves.start.minds_clock() || halves.start.uses_duration) {
+                clocked_.push_back(static_cast<OperatorId>(moves_.size() - 2));
+            }
+            note_clock(halves.finish, halves.finish);
+        } else {
+            made.add_operator(compress(timed.duratives[i], made));
+            moves_.push_back({Move::Kind::whole, i});
+            note_clock(halves.start, halves.finish);
+        }
+    }
+    made.goal.forbidden = made.keep(unfinished);
+    if (splitting == Splitting::sparing) guard_running(made);
+    // Each thread of events counts its happenings, which tells apart states that have different futures.
+    for (std::size_t i = 0; i < analysis.calendar.thread_count(); ++i) made.add_quantity({}, 0);
+    for (std::uint32_t i = 0; i < timed.events.size(); ++i) {
+        const auto count = static_cast<Quantity>(timed.quantities.size() + analysis.calendar.thread_of(i));
+        made.add_operator({.change = {.updates = made.keep({Update{Update::Kind::increase, count, Expression::one}})},
+                           .conditional = timed.events[i].changes,
+                           .cost = Expression::zero});
+        moves_.push_back({Move::Kind::narrated, i});
+    }
+    return made;
+}
+
+bool Repertoire::must_split(const Durative& action, const Halves& halves, const std::vector<bool>& needed) const {
+    if (!analysis.task.concurrent) return analysis.calendar.touches(halves.finish);
+    if (splitting == Splitting::complete || lends(analysis.task, action, needed)) return true;
+    // What the finish needs and the start does not, others may have to bring about in between.
+    return std::ranges::any_of(action.finish.precondition.required, [&](Fact fact) {
+        return !lists(action.start.precondition.required, fact) && !lists(action.throughout.required, fact) &&
+               !lists(action.start.change.adds, fact) &&
+               std::ranges::any_of(action.start.change.adds, [&](Fact added) { return needed[index(added)]; });
+    });
+}
+
+Operator Repertoire::compress(const Durative& action, Task& made) const {
+    const Operator &start = action.start, &finish = action.finish;
+    SmallVector<Fact, 8> required = listed(start.precondition.required);
+    SmallVector<Comparison, 8> comparisons = listed(start.precondition.comparisons);
+    for (const Condition* later : {&action.throughout, &finish.precondition}) {
+        for (const Fact fact : later->required) {
+            if (std::ranges::count(required, fact) > 0 || may_add(start, fact)) continue;
+            if (!analysis.footprints.is_derived(fact)) required.push_back(fact);
+        }
+        if (start.change.updates.empty() && start.conditional.empty()) {
+            comparisons.insert(comparisons.end(), later->comparisons.begin(), later->comparisons.end());
+        }
+    }
+    const auto last_word = [&](Slice<Fact> early, Slice<Fact> undone, Slice<Fact> late) {
+        SmallVector<Fact, 8> facts;
+        for (const Fact fact : early) {
+            if (!lists(undone, fact) && !lists(late, fact)) facts.push_back(fact);
+        }
+        facts.insert(facts.end(), late.begin(), late.end());
+        return made.keep(facts);
+    };
+    const auto joined = [&](auto early, auto late) {
+        auto both = listed(early);
+        both.insert(both.end(), late.begin(), late.end());
+        return made.keep(both);
+    };
+    Operator whole = start;
+    whole.precondition.required = made.keep(required);
+    whole.precondition.comparisons = made.keep(comparisons);
+    whole.change = {last_word(start.change.adds, finish.change.deletes, finish.change.adds),
+                    last_word(start.change.deletes, finish.change.adds, finish.change.deletes),
+                    joined(start.change.updates, finish.change.updates)};
+    whole.conditional = joined(start.conditional, finish.conditional);
+    return whole;
+}
+
+void Repertoire::add_split(const Durative& action, std::uint32_t source, Task& made) {
+    const Fact running = made.add_fact();
+    Operator start = action.start, finish = action.finish;
+    for (const Fact fact : action.throughout.required) {
+        if (lists(start.precondition.required, fact) || may_add(start, fact)) continue;
+        if (!analysis.footprints.is_derived(fact))
+            start.precondition.required = with(made, start.precondition.required, fact);
+    }
+    start.change.adds = with(made, start.change.adds, running);
+    finish.precondition.required = with(made, finish.precondition.required, running);
+    finish.change.deletes = with(made, finish.change.deletes, running);
+    made.operators.insert(made.operators.end(), {start, finish});
+    moves_.insert(moves_.end(), {{Move::Kind::start, source, running}, {Move::Kind::finish, source, running}});
+}
+
+// Forbids a move while something runs that needs a fact which the move deletes. The course would refuse it anyway, but
+// this way the searches without time know it too.
+void Repertoire::guard_running(Task& made) const {
+    Map<Fact, std::vector<Fact>> keepers;
+    for (const Move& move : moves_) {
+        if (move.kind != Move::Kind::start) continue;
+        for (const Fact kept : analysis.task.duratives[move.source].throughout.required)
+            keepers[kept].push_back(move.running);
+    }
+    for (std::size_t i = 0; i < moves_.size(); ++i) {
+        const Move& move = moves_[i];
+        Operator& event = made.operators[i];
+        SmallVector<Fact, 8> forbidden = listed(event.precondition.forbidden);
+        if (move.kind == Move::Kind::start) forbidden.push_back(move.running);
+        for (const Fact deleted : event.change.deletes) {
+            if (const auto found = keepers.find(deleted); found != keepers.end()) {
+                analysis.budget.spend(found->second.size());
+                std::ranges::copy_if(found->second, std::back_inserter(forbidden),
+                                     [&](Fact running) { return running != move.running; });
+            }
+        }
+        if (forbidden.size() == event.precondition.forbidden.size()) continue;
+        std::sort(forbidden.begin(), forbidden.end());
+        forbidden.erase(std::unique(forbidden.begin(), forbidden.end()), forbidden.end());
+        event.precondition.forbidden = made.keep(forbidden);
+    }
+}
+
+void Repertoire::offer(State state, Path& found) const {
+    space.applicable(state, found);
+    if (clocked_.empty() && analysis.task.events.empty()) return;
+    std::erase_if(found, [&](OperatorId id) {
+        return (*this)[id].kind == Move::Kind::narrated || std::ranges::binary_search(clocked_, id);
+    });
+    analysis.budget.spend(clocked_.size() / 2);
+    const auto may_hold = [&](Fact fact) { return space.holds(state, fact) || analysis.footprints.is_derived(fact); };
+    for (const OperatorId id : clocked_) {
+        if (std::ranges::all_of(task[id].precondition.required, may_hold)) found.push_back(id);
+    }
+}
+
+}  // namespace hence::guide::temporal

@@ -1,0 +1,58 @@
+// The sequences that one search has tried, as a tree along which it moves a course to and fro.
+#pragma once
+
+#include "prover/guide/search/search_tree.hpp"
+#include "prover/guide/temporal/course.hpp"
+
+namespace hence::guide::temporal {
+
+enum class Branch : std::uint32_t { root };
+
+// What makes a second way to a state worth following.
+enum class Rivalry : std::uint8_t {
+    none,
+    sooner,    // it is over sooner
+    any_time,  // it leaves something free sooner
+    any_gain,  // that, or it is cheaper
+};
+
+class Trail {
+public:
+    Trail(Course& course, Rivalry rivalry);
+    ~Trail() { budget_.allocate(-charged_); }
+    Trail(const Trail&) = delete;
+    Trail& operator=(const Trail&) = delete;
+
+    void go_to(Branch branch);
+    // Takes the course one move on from a branch. Nothing if the move fails, or leads nowhere new.
+    std::optional<Branch> extend(Branch from, Decision choice);
+
+    // Whether no plan has been lost so far, be it by these comparisons or by the course.
+    bool is_exact() const;
+
+private:
+    struct Fork {
+        Branch parent;
+        Decision choice;
+        std::uint32_t depth;
+    };
+    using Standing = std::vector<Rational>;  // in each respect, less is better
+
+    bool is_new();
+    Standing standing();
+    void charge(std::size_t bytes);
+
+    Course& course_;
+    const Analysis& analysis_;
+    Budget& budget_;
+    const Rivalry rivalry_;
+    SearchTree states_;
+    std::vector<std::vector<Standing>> standings_;  // by state
+    std::vector<Fork> forks_;
+    std::vector<Branch> path_;  // where the course is, from the root
+    std::vector<Branch> descent_;
+    bool has_merged_running_ = false;
+    std::ptrdiff_t charged_ = 0;
+};
+
+}  // namespace hence::guide::temporal
