@@ -71,6 +71,9 @@ public:
         if (!found_)
             return {.reason = fmt::format("backward deduction finds no plan of fewer than {} steps, and gives up",
                                           ruled_out)};
+        if (options.optimal && !shorter_ruled_out_) {
+            return {.reason = "backward deduction finds a plan, but may have missed a cheaper one"};
+        }
         statistics_.strategy = "deduction";
         return {Guidance::Kind::found, std::move(*found_)};
     }
@@ -84,6 +87,7 @@ private:
             if (statistics_.trace) trace(fmt::format("look for a plan of at most {} steps", repairs_.bound));
             if (repairs_.attempt({}, [&](PartialPlan& plan) { return pose_goal(plan); })) return found_.has_value();
             if (!repairs_.bound_reached) return true;
+            shorter_ruled_out_ = conditions_.complete();
         }
         return false;
     }
@@ -165,7 +169,9 @@ private:
             const Term atom = test.is(Op::negation) ? test[0] : test;
             if (is_comparison(atom.op()) || (atom.is(Op::equal) && has_arithmetic(atom))) comparisons.push_back(test);
         }
-        if (!unknown) return finish(plan);
+        if (!unknown && finish(plan)) return true;
+        if (!unknown) unknown = harmful_argument(plan);
+        if (!unknown) return false;
         conditions_.note_gap();
         const auto with = [&](Term value) {
             return repairs_.attempt(plan, [&](PartialPlan& /*next*/) { return unifier_.unify(unknown, value); });
@@ -176,6 +182,21 @@ private:
         query_.budget.spend(2000);
         const auto values = query_.arithmetic.solve(comparisons, {&unknown, 1});
         return values && with(terms_.number(values->front()));
+    }
+
+    // An argument that says which fluent a step writes. Left open, it could be any.
+    Term harmful_argument(const PartialPlan& plan) {
+        for (const Step& step : plan.steps) {
+            for (const Law& law : step.schema->laws) {
+                Bindings bindings;
+                if (!match(law.occurs, unifier_.resolve(step.occurs), bindings)) continue;
+                for (const Effect& effect : law.effects) {
+                    if (!effect.fluent || effect.kind == Effect::Kind::sense) continue;
+                    if (const Term open = first_unknown(substitute(terms_, effect.fluent, bindings))) return open;
+                }
+            }
+        }
+        return {};
     }
 
     const std::vector<Term>& identifiers() {
@@ -251,6 +272,7 @@ private:
     std::vector<Term> identifiers_;
     Set<Term> tried_;
     std::optional<Advice> found_;
+    bool shorter_ruled_out_ = true;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "prover/deduction/refutation/matcher.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "prover/deduction/unaided.hpp"
 
@@ -204,7 +203,7 @@ bool Matcher::atom_holds(Term atom, bool truth, bool nested) {
     if (model_.relies_on(atom, truth)) return true;
     if (mode_ == Mode::certain || model_.relies_on(atom, !truth)) return false;
     const auto is_seen = [&](Term arg) { return encoding_.has_seen(arg); };
-    if (mode_ == Mode::prompted && !std::ranges::all_of(atom.args(), is_seen)) return false;
+    if (mode_ == Mode::prompted) return std::ranges::all_of(atom.args(), is_seen);
     if (plain || (atom.is(Op::equal) && !has_arithmetic(atom) && !atom[0].is(Op::number) && !atom[1].is(Op::number))) {
         return !truth;
     }
@@ -216,15 +215,14 @@ bool Matcher::atom_holds(Term atom, bool truth, bool nested) {
 bool Matcher::quantifier_holds(Term quantifier, bool truth) {
     if (model_.relies_on(quantifier, truth)) return true;
     if (mode_ == Mode::certain || model_.relies_on(quantifier, !truth)) return false;
+    if (mode_ == Mode::prompted) return true;
     if (const auto known = quantifier_truths_.find({quantifier, truth}); known != quantifier_truths_.end()) {
         return known->second;
     }
     const bool existential = quantifier.is(Op::exists);
     const Visit stop = [](std::span<const Term> /*values*/, Generation /*generation*/) { return false; };
     Search search{quantifier, stop, false, true, 0};
-    const Mode outer = std::exchange(mode_, Mode::closed);
     const bool found = !meet(search, {{quantifier.body(), existential}});
-    mode_ = outer;
     return quantifier_truths_[{quantifier, truth}] = (found == existential) == truth;
 }
 

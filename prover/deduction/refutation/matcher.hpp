@@ -12,7 +12,7 @@ class Matcher {
 public:
     enum class Mode : std::uint8_t {
         certain,   // only the literals that the model relies on count
-        prompted,  // those bind the variables, and any other atom is false if its terms are not new
+        prompted,  // those bind the variables, and any other atom may go either way if its terms are not new
         closed,    // any other atom is false
     };
     // Returns false to end the search.

@@ -9,6 +9,7 @@ namespace hence::deduction {
 namespace {
 
 constexpr std::uint64_t solver_call_cost = 1000;
+constexpr Generation patience = 3;
 
 bool is_numeric_side(Term side) { return !side.is(Op::symbol) && !side.is(Op::truth) && !side.is(Op::falsity); }
 
@@ -175,7 +176,12 @@ bool Refuter::add_instances(Model& model, const Allowance& allowance) {
         Matcher closed(encoding_, model, allowance, Matcher::Mode::closed, limit_);
         if (add_each(std::bind_front(&Matcher::instances, &closed))) return true;
         const auto widen = [&](Term quantifier, bool /*truth*/, const Matcher::Visit& visit) {
-            if (closed.builds_enumerated(quantifier)) closed.all_instances(quantifier, visit);
+            if (closed.builds_enumerated(quantifier)) {
+                closed.all_instances(quantifier, visit);
+            } else if (limit_ >= patience && (quantifier.body().has(Op::forall) || quantifier.body().has(Op::exists))) {
+                // An inner quantifier can seem to hold for ever, each time thanks to a newer term.
+                Matcher(encoding_, model, allowance, Matcher::Mode::closed, limit_ / patience - 1).all_instances(quantifier, visit);
+            }
         };
         if (add_each(widen)) return true;
         if (closed.postponed()) continue;
