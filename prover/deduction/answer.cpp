@@ -39,17 +39,17 @@ public:
     }
 
     Reply run() {
-        const bool exhaustive = evaluate();
-        if (!found_.empty() && (exhaustive || variables_.empty())) return affirm();
-        if (found_.empty() && !asks_open_value_) {
+        const bool by_evaluation = suits_evaluation();
+        if (by_evaluation && evaluate() && !found_.empty()) return affirm();
+        if (by_evaluation && found_.empty() && !asks_open_value_) {
             if (const auto line = reasoner_.establish(terms_.negation(question_))) return conclude(*line);
         }
         hypotheses_ = chronicle_.hypotheses();
         if (!variables_.empty() && (found_.empty() || !chronicle_.only_facts())) list_answers();
         if (!found_.empty()) return affirm();
         if (asks_open_value_) return reply(Reply::Verdict::unknown, "the theory does not say what the value is");
-        if (const auto line = reasoner_.establish(question_)) return conclude(*line);
-        return deduce();
+        const std::optional<LineId> line = by_evaluation ? reasoner_.establish(question_) : std::nullopt;
+        return line ? conclude(*line) : deduce();
     }
 
 private:
@@ -57,6 +57,18 @@ private:
         TermList values;
         LineId line;
     };
+
+    // Evaluation tries every name for a rule's variables, which is worth it only where time comes into the question.
+    bool suits_evaluation() const {
+        bool by_rules = false;
+        bool timeless = true;
+        for_each_atom(stated_, [&](Term atom, bool /*positive*/, bool /*negative*/) {
+            by_rules = by_rules || (atom.is(Op::symbol) && reasoner_.chaining.concludes(atom.head()));
+            timeless = timeless && atom.op() < Op::before && !atom.has(Op::value) && !atom.has(Op::clock);
+        });
+        const auto is_timed = [](const HornRule& rule) { return rule.head.is(Op::symbol) && rule.body.has(Op::value); };
+        return !by_rules || !timeless || std::ranges::any_of(query_.theory.domain().rules, is_timed);
+    }
 
     // Collects the answers that evaluation finds, and says whether there can be no others.
     bool evaluate() {
@@ -87,8 +99,20 @@ private:
         const Allowance allowance(query_.budget, listing_work);
         Refuter refuter(query_, scribe_, hypotheses_);
         complete_ = refuter.run(allowance.part(listing_work / 2)) == Refuter::Result::saturated;
-        for (const TermList& values : in_order(refuter.examples(question_, allowance))) {
-            if (!std::ranges::all_of(span_of(values), is_name) || !is_new(values)) continue;
+        std::vector<TermList> candidates = refuter.examples(question_, allowance);
+        std::erase_if(candidates, [&](const TermList& values) {
+            return !std::ranges::all_of(span_of(values), is_name) || !is_new(values);
+        });
+
+        // What the model was forced into need not be found again for each candidate.
+        std::vector<Term> atoms;
+        for (const TermList& values : candidates) {
+            for_each_atom(instance_for(values),
+                          [&](Term atom, bool /*positive*/, bool /*negative*/) { atoms.push_back(atom); });
+        }
+        std::ranges::copy(refuter.write_settled(atoms), std::back_inserter(hypotheses_));
+        for (const TermList& values : in_order(std::move(candidates))) {
+            if (!is_new(values)) continue;
             const Derivation derivation = attempt(instance_for(values), std::min(quick_work, allowance.left()));
             if (derivation.line) accept(values, *derivation.line);
             complete_ = complete_ && (derivation.line || derivation.saturated);

@@ -1,6 +1,7 @@
 #include "prover/deduction/refutation/refuter.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "prover/deduction/refutation/transcript.hpp"
 #include "prover/kernel/evidence.hpp"
@@ -53,7 +54,16 @@ std::vector<TermList> Refuter::examples(Term existential, const Allowance& allow
     return found;
 }
 
-LineId Refuter::write() { return transcribe(encoding_, scribe_); }
+std::vector<LineId> Refuter::write_settled(std::span<const Term> atoms) {
+    std::vector<ClauseId> facts;
+    for (const Term atom : atoms) {
+        const std::optional<Literal> literal = encoding_.find(atom);
+        if (const auto fact = literal ? encoding_.solver().fact_about(*literal) : std::nullopt) facts.push_back(*fact);
+    }
+    return transcribe(encoding_, scribe_, facts);
+}
+
+LineId Refuter::write() { return transcribe(encoding_, scribe_, std::array{encoding_.solver().refutation()}).front(); }
 
 bool Refuter::add_witnesses(Model& model, const Allowance& allowance) {
     bool added = false;
@@ -180,7 +190,8 @@ bool Refuter::add_instances(Model& model, const Allowance& allowance) {
                 closed.all_instances(quantifier, visit);
             } else if (limit_ >= patience && (quantifier.body().has(Op::forall) || quantifier.body().has(Op::exists))) {
                 // An inner quantifier can seem to hold for ever, each time thanks to a newer term.
-                Matcher(encoding_, model, allowance, Matcher::Mode::closed, limit_ / patience - 1).all_instances(quantifier, visit);
+                Matcher(encoding_, model, allowance, Matcher::Mode::closed, limit_ / patience - 1)
+                    .all_instances(quantifier, visit);
             }
         };
         if (add_each(widen)) return true;

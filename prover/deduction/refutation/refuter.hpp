@@ -22,6 +22,9 @@ public:
     // The values for which the body is true in a model of what has been added so far.
     std::vector<TermList> examples(Term existential, const Allowance& allowance);
 
+    // Proves or disproves those of the atoms that have turned out to be the same in every model.
+    std::vector<LineId> write_settled(std::span<const Term> atoms);
+
     // After a refutation: writes it out, and gives the line that says `false`.
     LineId write();
 

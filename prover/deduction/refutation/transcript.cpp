@@ -18,19 +18,25 @@ public:
           terms_(scribe.terms()),
           lines_(encoding.literal_count()) {}
 
-    LineId write() {
-        const std::vector<bool> needed = support();
-        for (std::size_t i = 0; i + 1 < needed.size(); ++i) {
+    std::vector<LineId> write(std::span<const ClauseId> results) {
+        const std::vector<bool> needed = support(results);
+        for (std::size_t i = 0; i < needed.size(); ++i) {
             if (needed[i]) write_clause(static_cast<ClauseId>(i));
         }
-        return contradict(solver_[solver_.refutation()].conflict);
+        std::vector<LineId> lines;
+        for (const ClauseId result : results) {
+            const Clause& clause = solver_[result];
+            lines.push_back(clause.literals.empty() ? contradict(clause.conflict)
+                                                    : line_for(encoding_.formula(clause.literals[0])));
+        }
+        return lines;
     }
 
 private:
-    // The clauses that the refutation rests on, and those that name a witness which these speak of.
-    std::vector<bool> support() const {
-        std::vector<bool> needed(index(solver_.refutation()) + 1);
-        needed.back() = true;
+    // The clauses that the results rest on, and those that name a witness which these speak of.
+    std::vector<bool> support(std::span<const ClauseId> results) const {
+        std::vector<bool> needed(results.empty() ? 0 : index(std::ranges::max(results)) + 1);
+        for (const ClauseId result : results) needed[index(result)] = true;
         Set<Term> mentioned;
         for (std::size_t i = needed.size(); i-- > 0;) {
             const Clause& clause = solver_[static_cast<ClauseId>(i)];
@@ -62,7 +68,7 @@ private:
         if (clause.origin == Clause::Origin::fact) {
             follow(clause);
         } else if (clause.origin == Clause::Origin::lemma) {
-            write_lemma(id);
+            if (!clause.literals.empty()) write_lemma(id);
         } else if (const Inference& inference = encoding_.inference(id); names_witnesses(inference)) {
             write_witness(id, inference);
         }
@@ -211,6 +217,8 @@ private:
 
 }  // namespace
 
-LineId transcribe(Encoding& encoding, Scribe& scribe) { return Transcript(encoding, scribe).write(); }
+std::vector<LineId> transcribe(Encoding& encoding, Scribe& scribe, std::span<const ClauseId> results) {
+    return Transcript(encoding, scribe).write(results);
+}
 
 }  // namespace hence::deduction

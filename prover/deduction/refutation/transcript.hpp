@@ -1,4 +1,4 @@
-// Writes a solver's refutation as natural deduction. Each learned clause that it rests on is proved once, as a lemma,
+// Writes what a solver found as natural deduction. Each learned clause that it rests on is proved once, as a lemma,
 // so the proof is no longer than the search was.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 namespace hence::deduction {
 
-// The encoding's solver must be refuted. Gives the line that says `false`.
-LineId transcribe(Encoding& encoding, Scribe& scribe);
+// Gives a line for each result, which is one of the solver's facts or its refutation.
+std::vector<LineId> transcribe(Encoding& encoding, Scribe& scribe, std::span<const ClauseId> results);
 
 }  // namespace hence::deduction
