@@ -65,11 +65,11 @@ void add_entrants(std::vector<Entrant>& entrants, Problem& problem, Envelope& en
     const auto subgoals = [&problem, model]() -> const Subgoals& {
         return *model ? **model : model->emplace(problem.space.task(), problem.space.budget());
     };
-    constexpr std::uint64_t share = 4;
-    entrants.push_back(
-        {"means-ends", [=, &problem] { return subgoal_search(problem, subgoals(), {.pursues = true}); }, delay, share});
-    entrants.push_back(
-        {"subgoals", [=, &problem] { return subgoal_search(problem, subgoals(), {}); }, delay + head_start, share});
+    const std::uint64_t share = delay > 0 ? 1 : problem.goal.comparisons.empty() ? 2 : 6;
+    entrants.push_back({hasty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), {.pursues = true}); },
+                        delay, share});
+    entrants.push_back({thrifty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), {}); },
+                        delay + head_start, share});
     entrants.push_back({"additive subgoals",
                         [=, &problem] { return subgoal_search(problem, subgoals(), {.additive = true}); },
                         delay + head_start, share});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prover/guide/numeric/strategies.hpp"
 #include "prover/guide/pruning/pairs.hpp"
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/greedy.hpp"
@@ -55,6 +56,9 @@ std::uint64_t patience(const Problem& problem, const Path& plan) {
     constexpr std::size_t short_plan = 16;
     constexpr std::size_t long_plan = 40;
     constexpr std::size_t few_moves = 2000;
+    // Gathering makes the plan of even a tiny quest long, and the heuristics count no repetitions.
+    const Task& task = problem.space.task();
+    if (!task.quantities.empty() && task.operators.size() <= 32 && plan.size() <= 2 * long_plan) return 3'000'000;
     if (plan.size() > long_plan || problem.relaxation.move_count() > few_moves) return 0;
     return plan.size() <= short_plan ? 1'500'000 : 60'000;
 }
@@ -106,9 +110,11 @@ RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& cos
         if (cheapest.status == Strategy::Status::found) return cheapest;
         if (cheapest.status == Strategy::Status::exhausted) return best;
     }
-    if (best.winner != first_entrant) return best;
-    race.keep_only(thrifty_entrant);
-    RaceResult other = find_any(race, problem, second_chance(problem, best.plan, best.work));
+    const bool by_numbers = best.winner == numeric::hasty_entrant;
+    if (best.winner != first_entrant && !by_numbers) return best;
+    race.keep_only(by_numbers ? numeric::thrifty_entrant : thrifty_entrant);
+    const std::uint64_t work = by_numbers ? 100'000 + best.work / 2 : second_chance(problem, best.plan, best.work);
+    RaceResult other = find_any(race, problem, work);
     return other.status == Strategy::Status::found && worth(other.plan) < worth(best.plan) ? other : best;
 }
 
