@@ -1,7 +1,5 @@
 #include "logic/pddl/reader.hpp"
 
-#include <cctype>
-
 #include "logic/pddl/initial_state.hpp"
 #include "logic/pddl/schema.hpp"
 #include "logic/pddl/sections.hpp"
@@ -170,11 +168,19 @@ private:
     std::vector<Schema> schemas_;
 };
 
-// Takes `word`, in any letter case, off the front of the text, past any space and comments.
-bool skip_word(std::string_view& text, std::string_view word) {
-    while (!text.empty() && (text[0] == ';' || std::isspace(static_cast<unsigned char>(text[0])) != 0)) {
-        text.remove_prefix(text[0] == ';' ? std::min(text.find_first_of("\r\n"), text.size()) : 1);
+// Says whether there was any space or comment. Text pasted from a web page has no-break spaces.
+bool skip_blanks(std::string_view& text) {
+    const std::size_t size = text.size();
+    while (text.starts_with(';') || text.starts_with("\xC2\xA0") || (!text.empty() && text[0] > 0 && text[0] <= ' ')) {
+        const std::size_t comment = text[0] == ';' ? std::min(text.find_first_of("\r\n"), text.size()) : 0;
+        text.remove_prefix(comment > 0 ? comment : text[0] == '\xC2' ? 2 : 1);
     }
+    return text.size() < size;
+}
+
+// Takes `word`, in any letter case, off the front of the text.
+bool skip_word(std::string_view& text, std::string_view word) {
+    skip_blanks(text);
     if (!SExpr{text.substr(0, word.size())}.is(word)) return false;
     text.remove_prefix(word.size());
     return true;
@@ -188,7 +194,7 @@ bool recognises(std::string_view text) {
     if (!skip_word(text, "define") || !skip_word(text, "(")) return false;
     // TAL has a `define` too, whose fluent takes variables and may have a longer name.
     if (!skip_word(text, "domain") && !skip_word(text, "problem")) return false;
-    return !text.empty() && std::isspace(static_cast<unsigned char>(text[0])) != 0 && !skip_word(text, "?");
+    return skip_blanks(text) && !text.starts_with('?');
 }
 
 void read(std::span<const Source* const> sources, Theory& theory, Vocabulary& vocabulary,

@@ -22,8 +22,10 @@ std::string errands(std::size_t count, std::size_t gold, const std::string& more
         (:action out :parameters (?p) :precondition (at home) :effect (and (not (at home)) (at ?p)))
         (:action back :parameters (?p) :precondition (at ?p) :effect (and (not (at ?p)) (at home)))
         (:action buy :parameters (?p ?q) :precondition (and (at ?p) (after ?p ?q) (has ?q) (>= (gold) 2))
-                     :effect (and (has ?p) (decrease (gold) 2))))" + more_actions,
-        fmt::format("(:objects s0 {}) (:init (at home) (has s0) (= (gold) {}) {}) (:goal (has s{}))", repeated(count, "s{0}"), gold, repeated(count, "(after s{0} s{1})"), count));
+                     :effect (and (has ?p) (decrease (gold) 2))))" +
+                         more_actions,
+                     fmt::format("(:objects s0 {}) (:init (at home) (has s0) (= (gold) {}) {}) (:goal (has s{}))",
+                                 repeated(count, "s{0}"), gold, repeated(count, "(after s{0} s{1})"), count));
 }
 
 const std::string work = "(:action work :precondition (at home) :effect (increase (gold) 1))";
@@ -47,9 +49,10 @@ TEST_CASE("decimals are exact in the search") {
 }
 
 TEST_CASE("a goal outside the bounds of its numbers has no plan") {
-    const auto outcome = planned(pddl_task(
-        "(:functions (x) (age)) (:action fill :precondition (<= (x) 8) :effect (increase (x) 2)) (:action wait :effect (increase (age) 1))",
-        "(:init (= (x) 0) (= (age) 0)) (:goal (and (> (age) 3) (> (x) 10)))"));
+    const auto outcome =
+        planned(pddl_task("(:functions (x) (age)) (:action fill :precondition (<= (x) 8) :effect (increase (x) 2)) "
+                          "(:action wait :effect (increase (age) 1))",
+                          "(:init (= (x) 0) (= (age) 0)) (:goal (and (> (age) 3) (> (x) 10)))"));
     CHECK(outcome.verdict == "no plan");
     CHECK_THAT(outcome.reason, ContainsSubstring("(x) stays between 0 and 10"));
 }
@@ -66,7 +69,8 @@ TEST_CASE("endless income does not hide that there is no plan") {
 }
 
 TEST_CASE("a purse that is one coin short is found out without trying every order") {
-    const auto outcome = planned(errands(60, 119, "(:action browse :parameters (?p) :precondition (has ?p) :effect (not (has ?p)))"));
+    const auto outcome =
+        planned(errands(60, 119, "(:action browse :parameters (?p) :precondition (has ?p) :effect (not (has ?p)))"));
     CHECK(outcome.verdict == "no plan");
     CHECK_THAT(outcome.reason, ContainsSubstring("lower (gold) by at least 120"));
     CHECK(planned(errands(60, 120)).verdict == "179");
@@ -82,40 +86,56 @@ TEST_CASE("a long quest takes work in proportion to its length") {
 }
 
 TEST_CASE("goals that disturb each other are settled") {
-    const std::string task = pddl_task(R"((:functions (height ?x))
+    const std::string task =
+        pddl_task(R"((:functions (height ?x))
         (:action raise :parameters (?x) :precondition (< (height ?x) 40) :effect (increase (height ?x) 1))
         (:action lower :parameters (?x) :precondition (> (height ?x) 0) :effect (decrease (height ?x) 1)))",
-        fmt::format("(:objects p0 {}) (:init (= (height p0) 0) {}) (:goal (and {}))", repeated(20, "p{0}"), repeated(20, "(= (height p{0}) {0})"), repeated(20, "(< (height p{0}) (height p{1}))")));
+                  fmt::format("(:objects p0 {}) (:init (= (height p0) 0) {}) (:goal (and {}))", repeated(20, "p{0}"),
+                              repeated(20, "(= (height p{0}) {0})"), repeated(20, "(< (height p{0}) (height p{1}))")));
     CHECK(planned(task).reason.empty());
 }
 
 TEST_CASE("an effect that depends on the state is first made to help") {
-    const std::string task = pddl_task(R"((:functions (place) (speed))
+    const std::string task =
+        pddl_task(R"((:functions (place) (speed))
         (:action glide :effect (increase (place) (speed)))
         (:action push :precondition (< (speed) 3) :effect (increase (speed) 1))
         (:action brake :precondition (> (speed) -3) :effect (decrease (speed) 1)))",
-        "(:init (= (place) 0) (= (speed) 2)) (:goal (and (<= (* (place) (- (speed) -1)) -900) (= (speed) 0)))");
+                  "(:init (= (place) 0) (= (speed) 2)) (:goal (and (<= (place) -900) (= (speed) 0)))");
     CHECK(planned(task).reason.empty());
 }
 
 TEST_CASE("a battery is charged before it runs out") {
-    const std::string task = pddl_task(R"((:predicates (seen ?p)) (:functions (x) (charge) (spot ?p))
+    const std::string task =
+        pddl_task(R"((:predicates (seen ?p)) (:functions (x) (charge) (spot ?p))
         (:action east :precondition (>= (charge) 1) :effect (and (increase (x) 1) (decrease (charge) 1)))
         (:action west :precondition (>= (charge) 1) :effect (and (decrease (x) 1) (decrease (charge) 1)))
         (:action scan :parameters (?p) :precondition (and (= (x) (spot ?p)) (>= (charge) 5))
                       :effect (and (seen ?p) (decrease (charge) 5)))
         (:action dock :precondition (= (x) 0) :effect (assign (charge) 70)))",
-        fmt::format("(:objects {}) (:init (= (x) 0) (= (charge) 70) {}) (:goal (forall (?p) (seen ?p)))", repeated(25, "p{0}"), repeated(25, "(= (spot p{0}) {0})")));
+                  fmt::format("(:objects {}) (:init (= (x) 0) (= (charge) 70) {}) (:goal (forall (?p) (seen ?p)))",
+                              repeated(25, "p{0}"), repeated(25, "(= (spot p{0}) {0})")));
     CHECK(planned(task).reason.empty());
 }
 
 TEST_CASE("trade is timed so as to buy cheap and sell dear") {
-    const std::string task = pddl_task(R"((:predicates (now ?t) (next ?t ?u)) (:functions (cash) (stock) (price ?t))
+    const std::string task = pddl_task(
+        R"((:predicates (now ?t) (next ?t ?u)) (:functions (cash) (stock) (price ?t))
         (:action wait :parameters (?t ?u) :precondition (and (now ?t) (next ?t ?u)) :effect (and (not (now ?t)) (now ?u)))
         (:action buy :parameters (?t) :precondition (and (now ?t) (< (stock) 8) (>= (cash) (price ?t)))
                      :effect (and (increase (stock) 1) (decrease (cash) (* 1.05 (price ?t)))))
         (:action sell :parameters (?t) :precondition (and (now ?t) (> (stock) 0))
                       :effect (and (decrease (stock) 1) (increase (cash) (price ?t)))))",
-        fmt::format("(:objects t0 {}) (:init (now t0) (= (cash) 100) (= (stock) 0) {}) (:goal (>= (cash) 250))", repeated(20, "t{0}"), repeated(20, "(next t{1} t{0}) (= (price t{0}) {0}.5)") + "(= (price t0) 1)"));
+        fmt::format("(:objects t0 {}) (:init (now t0) (= (cash) 100) (= (stock) 0) {}) (:goal (>= (cash) 250))",
+                    repeated(20, "t{0}"),
+                    repeated(20, "(next t{1} t{0}) (= (price t{0}) {0}.5)") + "(= (price t0) 1)"));
+    CHECK(planned(task).reason.empty());
+}
+
+TEST_CASE("a condition need not be linear") {
+    const std::string task = pddl_task(R"((:functions (width) (height))
+        (:action widen :effect (increase (width) 1)) (:action raise :effect (scale-up (height) 1.5)))",
+                                       "(:init (= (width) 0) (= (height) 1)) (:goal (and (> (* (width) (height)) 5000) "
+                                       "(< (/ (height) (width)) 0.5)))");
     CHECK(planned(task).reason.empty());
 }

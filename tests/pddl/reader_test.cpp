@@ -39,6 +39,7 @@ TEST_CASE("a domain and a problem may come in either order, or in one text") {
         CHECK(loaded.theory.domain().actions.size() == 2);
         CHECK(loaded.warnings.empty());
     }
+    CHECK(test::load_error({"\u00A0(DEFINE\u00A0(DOMAIN\u00A0d)) (define (problem p) (:goal ()))"}).empty());
     CHECK_THAT(test::load_error({texts[0]}), ContainsSubstring("needs a problem"));
     CHECK_THAT(test::load_error({texts[0], texts[0], texts[1]}), ContainsSubstring("already a domain"));
 }

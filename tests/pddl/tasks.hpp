@@ -29,7 +29,8 @@ inline Planned planned(const std::string& text, const Options& options = {}) {
     Statistics statistics;
     const Outcome outcome = plan(session.query, options, statistics);
     const char* failure = outcome.status == Outcome::Status::no_plan ? "no plan" : "gave up";
-    return {outcome.theorem ? Plan(*outcome.theorem).cost().to_string() : failure, outcome.reason, session.budget.spent()};
+    return {outcome.theorem ? Plan(*outcome.theorem).cost().to_string() : failure, outcome.reason,
+            session.budget.spent()};
 }
 
 inline std::string cheapest(const std::string& text) { return planned(text, {.optimal = true}).verdict; }
