@@ -20,8 +20,7 @@ Place Timeline::place(Term point) const {
 
 Event& Timeline::open(Term before, std::optional<Rational> clock) {
     require(!is_open_, "the event at the last time point has not happened");
-    require(!before || places_.try_emplace(before, Place{size(), false}).second,
-            "the story already has that time point");
+    if (before) places_.emplace(before, Place{size(), false});
     is_open_ = true;
     return events_.emplace_back(Event{.before = before, .clock = std::move(clock)});
 }
