@@ -18,7 +18,8 @@ public:
 
 private:
     void protect(Term fluent, Place first, Place last, bool separated);
-    void separate(std::uint32_t earlier, std::uint32_t later, bool separated);
+    void separate(std::uint32_t earlier, std::uint32_t later, Term contested);
+    bool only_adds(const Event& event, Term fluent) const;
     bool is_apart(Term a, Term b) const;
 
     Query& query_;

@@ -86,7 +86,10 @@ void Background::absorb(LineId line, std::vector<LineId>& stale) {
             }
         });
     }
-    if (!rewrites || !simple.is(Op::equal) || !simple[1].is_identifier()) keep(line);
+    // A plain value is done with. One about an unknown fluent may yet turn out to be about another.
+    const bool is_plain = rewrites && simple.is(Op::equal) && simple[1].is_identifier() &&
+                          (!simple[0].is(Op::value) || simple[0][1].is_identifier());
+    if (!is_plain) keep(line);
 }
 
 void Background::keep(LineId line) {

@@ -127,5 +127,18 @@ TEST_CASE("events that interfere keep the theory's separation") {
     CHECK_THAT(verdict_with_gap({1, 200}), ContainsSubstring("0.01 apart"));
 }
 
+TEST_CASE("increments may coincide, unless a condition reads the quantity") {
+    const auto verdict_with = [](const std::string& condition) {
+        Session session(
+            "(concurrent) (separation 0.01) (fluent (gold)) (initially (= (gold) 0)) (goal (= (gold) 2))"
+            "(action dig :duration 1 :at-finish " +
+            condition + " :effect (increase (gold) 1))");
+        return verdict(
+            session, narration::narrate(session.query, {{{session.term("dig"), {}, 0}, {session.term("dig"), {}, 0}}}));
+    };
+    CHECK(verdict_with("true") == "accepted");
+    CHECK_THAT(verdict_with("(< (gold) 9)"), ContainsSubstring("0.01 apart"));
+}
+
 }  // namespace
 }  // namespace hence::test

@@ -47,6 +47,13 @@ TEST_CASE("a sensed value is named by its run-time variable") {
                                     "(walk (value t-now (at (value t-now (owner axe)))))"}) == "accepted");
 }
 
+TEST_CASE("a fact about a nested value holds of the run-time variable that names it") {
+    const std::string theory = R"(
+        (fluent (at ?x) (owner ?x) (met)) (initially (= (at (owner axe)) forge)) (action (ask ?f) :effect (learn ?f))
+        (action (meet ?who) :precondition (= (at ?who) forge) :effect (met)) (goal (met)))";
+    CHECK(verdict_on_steps(theory, {"(ask (owner axe))", "(meet $value-1)"}) == "accepted");
+}
+
 TEST_CASE("recursive rules chain, even round a cycle") {
     const std::string roads = R"(
         (road a b) (road b a) (road b c) (road c d) (road e a)
