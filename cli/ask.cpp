@@ -7,7 +7,7 @@
 
 #include "cli/files.hpp"
 #include "cli/session.hpp"
-#include "extract/fitch.hpp"
+#include "cli/terminal.hpp"
 #include "extract/json.hpp"
 #include "extract/reasons.hpp"
 #include "logic/print.hpp"
@@ -61,7 +61,8 @@ Exit run_ask(const AskArguments& arguments) {
     if (arguments.format == "json") {
         print_out(reply_as_json(reply, theory, arguments.why));
     } else {
-        if (reply.theorem && arguments.shows_proof) print_out(render_fitch(*reply.theorem, theory) + "\n");
+        if (reply.theorem && arguments.shows_proof)
+            print_out(render_fitch(*reply.theorem, theory, terminal_style()) + "\n");
         print_out(reply_as_text(reply, theory, arguments.why));
     }
     return verdict_forms[index(reply.verdict)].exit;

@@ -35,6 +35,9 @@ Command ask_command();
 Command validate_command();
 Command check_command();
 Command translate_command();
+Command why_command();
+Command lint_command();
+Command repl_command();
 Command route_command();
 
 }  // namespace hence::cli

@@ -68,16 +68,17 @@ void remove_file(const std::string& path) {
 
 void print_out(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
 
+std::optional<Text> find_include(std::string_view name, std::string_view includer) {
+    const fs::path path = fs::path(includer).parent_path() / name;
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) ? std::optional(read_file(path.string())) : std::nullopt;
+}
+
 Loaded load_files(const std::vector<std::string>& paths, const std::optional<std::string>& goal) {
     std::vector<Text> texts;
     texts.reserve(paths.size());
     for (const std::string& path : paths) texts.push_back(read_file(path));
-    const auto include = [](std::string_view name, std::string_view includer) -> std::optional<Text> {
-        const fs::path path = fs::path(includer).parent_path() / name;
-        std::error_code ignored;
-        return fs::is_regular_file(path, ignored) ? std::optional(read_file(path.string())) : std::nullopt;
-    };
-    Loaded loaded = load(std::move(texts), {.include = include, .goal = goal});
+    Loaded loaded = load(std::move(texts), {.include = find_include, .goal = goal});
     for (const std::string& warning : loaded.warnings) fmt::print(stderr, "{}\n", warning);
     return loaded;
 }

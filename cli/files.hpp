@@ -19,7 +19,10 @@ void remove_file(const std::string& path);
 
 void print_out(std::string_view text);
 
-// Loads the files as one theory, and prints its warnings. An include is looked for beside the file that has it.
+// An include is looked for beside the file that has it.
+std::optional<Text> find_include(std::string_view name, std::string_view includer);
+
+// Loads the files as one theory, and prints its warnings.
 Loaded load_files(const std::vector<std::string>& paths, const std::optional<std::string>& goal);
 
 }  // namespace hence::cli

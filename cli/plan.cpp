@@ -7,8 +7,10 @@
 
 #include "cli/files.hpp"
 #include "cli/session.hpp"
-#include "extract/fitch.hpp"
+#include "cli/terminal.hpp"
+#include "cli/why.hpp"
 #include "extract/json.hpp"
+#include "extract/pictures.hpp"
 #include "extract/text.hpp"
 #include "prover/plan_file.hpp"
 #include "prover/proof_file.hpp"
@@ -28,12 +30,14 @@ Choice chosen(const std::vector<std::string>& names, const std::string& name) {
 
 struct PlanArguments : SessionArguments {
     std::string format = "text", search = "auto", heuristic = "auto", plan;
-    std::optional<std::string> plan_file, proof_file;
+    std::optional<std::string> plan_file, proof_file, line;
     bool optimal = false;
     bool shows_proof = false;
+    bool outline = false;
 
     std::vector<Parameter> with_output(std::vector<Parameter> own) {
-        own.push_back({"--format", &format, "How to print the plan", {"text", "json", "timeline"}});
+        own.push_back(
+            {"--format", &format, "How to print the plan", {"text", "json", "timeline", "svg", "dot", "html"}});
         own.push_back({"--plan-file", &plan_file, "Also write the plan here, in the IPC format"});
         own.push_back({"--proof-file", &proof_file, "Also write the proof here, for `check`"});
         return parameters(own);
@@ -49,35 +53,41 @@ struct PlanArguments : SessionArguments {
     }
 };
 
-std::string render(const Plan& plan, const PlanArguments& arguments, Language language) {
-    if (arguments.format == "json") return render_json(plan);
-    if (arguments.format == "timeline") return render_timeline(plan);
-    return language == Language::pddl ? render_ipc(plan) : render_steps(plan);
+std::string render(const Theorem& theorem, const Plan& plan, const std::string& format, const Loaded& loaded) {
+    if (format == "json") return render_json(plan);
+    if (format == "timeline") return render_timeline(theorem);
+    if (format == "svg") return render_svg(theorem);
+    if (format == "dot") return render_dot(theorem, loaded.theory);
+    if (format == "html") return render_html(theorem, loaded.theory);
+    return loaded.language == Language::pddl ? render_ipc(plan) : render_steps(plan);
 }
 
-Exit report_failure(const Outcome& outcome, const PlanArguments& arguments) {
-    const bool is_certain = outcome.status == Outcome::Status::no_plan;
-    if (arguments.format == "json") {
-        print_out(render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason));
-    } else {
-        print_out(fmt::format("{}: {}\n",
-                              !is_certain              ? "gave up"
-                              : arguments.plan.empty() ? "no plan"
-                                                       : "invalid",
-                              outcome.reason));
-    }
-    return is_certain ? Exit::refuted : Exit::gave_up;
+std::string render_proof(const Theorem& theorem, const PlanArguments& arguments, const Theory& theory) {
+    FitchStyle style = terminal_style();
+    style.outline = arguments.outline;
+    if (arguments.line)
+        style.slice = static_cast<LineId>(numbered(*arguments.line, theorem.proof().lines.size(), "line"));
+    return render_fitch(theorem, theory, style);
+}
+
+Exit report_failure(const Outcome& outcome, const PlanArguments& arguments, Query& query) {
+    const bool as_json = arguments.format == "json";
+    if (arguments.plan.empty() || outcome.status != Outcome::Status::no_plan)
+        return report_no_plan(outcome, query, as_json);
+    print_out(as_json ? render_json_failure("no-plan", outcome.reason) : fmt::format("invalid: {}\n", outcome.reason));
+    return Exit::refuted;
 }
 
 Exit report(const Outcome& outcome, const PlanArguments& arguments, Session& session) {
     session.clear_progress();
-    if (!outcome.theorem) return report_failure(outcome, arguments);
-    const Plan plan(*outcome.theorem);
-    if (arguments.proof_file) write_file(*arguments.proof_file, write_proof(outcome.theorem->proof()));
+    if (!outcome.theorem) return report_failure(outcome, arguments, session.query);
+    const Theorem& theorem = *outcome.theorem;
+    const Plan plan(theorem);
+    if (arguments.proof_file) write_file(*arguments.proof_file, write_proof(theorem.proof()));
     if (arguments.plan_file) write_file(*arguments.plan_file, render_ipc(plan));
-    if (arguments.shows_proof && arguments.format != "json")
-        print_out(render_fitch(*outcome.theorem, session.loaded.theory) + "\n");
-    print_out(render(plan, arguments, session.loaded.language));
+    if (arguments.shows_proof && (arguments.format == "text" || arguments.format == "timeline"))
+        print_out(render_proof(theorem, arguments, session.loaded.theory) + "\n");
+    print_out(render(theorem, plan, arguments.format, session.loaded));
     return Exit::proved;
 }
 
@@ -89,6 +99,11 @@ Command search_command(std::string name, std::string help, bool shows_proof) {
         {"--search", &arguments->search, "How to search", search_names},
         {"--heuristic", &arguments->heuristic, "What astar and greedy steer by", heuristic_names},
     });
+    if (shows_proof) {
+        parameters.push_back({"--outline", &arguments->outline, "Leave the bookkeeping out of the proof"});
+        parameters.push_back(
+            {"--line", &arguments->line, "Show only this line of the proof, and those that it rests on"});
+    }
     return {std::move(name), std::move(help), std::move(parameters), [arguments] {
                 arguments->clear_outputs();
                 Session session(*arguments);

@@ -54,10 +54,11 @@ void SessionArguments::require_not_input(const std::string& path) const {
     }
 }
 
-Session::Session(const SessionArguments& arguments)
-    : loaded(load_within_limits(arguments)),
+Session::Session(const SessionArguments& arguments, const std::function<Loaded()>& load)
+    : loaded(load_within_limits(arguments, load)),
       query(loaded.theory, budget, arithmetic),
       shows_statistics_(arguments.stats) {
+    interrupted = 0;
     std::signal(SIGINT, note_interrupt);
     next_progress_ = began_ + std::chrono::seconds(1);
     if (arguments.trace) statistics.trace = [](std::string_view move) { fmt::print(stderr, "{}\n", move); };
@@ -67,13 +68,13 @@ Session::Session(const SessionArguments& arguments)
     };
 }
 
-Loaded Session::load_within_limits(const SessionArguments& arguments) {
+Loaded Session::load_within_limits(const SessionArguments& arguments, const std::function<Loaded()>& load) {
     const std::chrono::duration<double> allowed(arguments.time_limit);
     budget.deadline = Budget::Clock::now() + std::chrono::duration_cast<Budget::Clock::duration>(allowed);
     budget.memory_limit = static_cast<std::size_t>(arguments.memory_limit * (1 << 20));
     cap_memory(budget.memory_limit);
     const PhaseTimer timer(statistics, "reading");
-    return load_files(arguments.files, arguments.goal);
+    return load ? load() : load_files(arguments.files, arguments.goal);
 }
 
 void Session::show_progress() {

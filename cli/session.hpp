@@ -24,7 +24,8 @@ struct SessionArguments {
 
 class Session {
 public:
-    explicit Session(const SessionArguments& arguments);
+    // `load`, if given, takes the place of reading the arguments' files.
+    explicit Session(const SessionArguments& arguments, const std::function<Loaded()>& load = {});
     // Prints the statistics, if they were asked for.
     ~Session();
 
@@ -38,7 +39,7 @@ public:
     Query query;
 
 private:
-    Loaded load_within_limits(const SessionArguments& arguments);
+    Loaded load_within_limits(const SessionArguments& arguments, const std::function<Loaded()>& load);
     void show_progress();
 
     bool shows_statistics_;

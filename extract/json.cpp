@@ -30,6 +30,15 @@ Json step_json(const Occurrence& step, std::size_t number) {
     return json;
 }
 
+Json explanation_json(const Explanation& explanation) {
+    Json list = Json::array();
+    for (const Remark& remark : explanation) {
+        Json& entry = list.emplace_back(Json{{"depth", remark.depth}, {"text", remark.text}});
+        if (!remark.source.empty()) entry["source"] = remark.source;
+    }
+    return list;
+}
+
 // One line for each item of a list, which keeps a long plan readable.
 std::string lay_out(const Json& object) {
     std::string text;
@@ -39,7 +48,9 @@ std::string lay_out(const Json& object) {
             text += value.dump(-1, ' ', false, Json::error_handler_t::replace);
             continue;
         }
-        for (const Json& item : value) text.append(&item == &value[0] ? "[\n    " : ",\n    ").append(item.dump());
+        for (const Json& item : value)
+            text.append(&item == &value[0] ? "[\n    " : ",\n    ")
+                .append(item.dump(-1, ' ', false, Json::error_handler_t::replace));
         text += "\n  ]";
     }
     return text + "\n}\n";
@@ -67,8 +78,14 @@ std::string render_json(const Plan& plan) {
     return lay_out(json);
 }
 
-std::string render_json_failure(std::string_view status, std::string_view reason) {
-    return lay_out({{"version", json_format_version}, {"status", status}, {"reason", reason}});
+std::string render_json_failure(std::string_view status, std::string_view reason, const Explanation& why) {
+    Json json{{"version", json_format_version}, {"status", status}, {"reason", reason}};
+    if (!why.empty()) json["why"] = explanation_json(why);
+    return lay_out(json);
+}
+
+std::string render_json_explanation(const Explanation& why) {
+    return lay_out({{"version", json_format_version}, {"status", "proved"}, {"why", explanation_json(why)}});
 }
 
 }  // namespace hence

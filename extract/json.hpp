@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "extract/plan.hpp"
+#include "logic/explanation.hpp"
 
 namespace hence {
 
@@ -13,6 +14,9 @@ constexpr int json_format_version = 1;
 std::string render_json(const Plan& plan);
 
 // `status` is "no-plan" or "gave-up".
-std::string render_json_failure(std::string_view status, std::string_view reason);
+std::string render_json_failure(std::string_view status, std::string_view reason, const Explanation& why = {});
+
+// The reasons for a plan's steps.
+std::string render_json_explanation(const Explanation& why);
 
 }  // namespace hence

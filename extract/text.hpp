@@ -13,7 +13,4 @@ std::string render_steps(const Plan& plan);
 // The format of the International Planning Competitions.
 std::string render_ipc(const Plan& plan);
 
-// Time runs down the page, and each occurrence and persistence interval is a bar.
-std::string render_timeline(const Plan& plan);
-
 }  // namespace hence

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
-#include "extract/text.hpp"
+#include "extract/pictures.hpp"
+#include "extract/plan.hpp"
+#include "extract/tracks.hpp"
+#include "logic/explanation.hpp"
 #include "logic/print.hpp"
 
 namespace hence {
@@ -27,7 +30,7 @@ std::size_t assign_columns(std::vector<Bar>& bars) {
     return taken_until.size();
 }
 
-std::vector<Bar> bars_of(const Plan& plan, const Map<Term, std::size_t>& rows) {
+std::vector<Bar> bars_of(const Plan& plan, const std::vector<Track>& tracks, const Map<Term, std::size_t>& rows) {
     std::vector<Bar> bars;
     std::vector<std::size_t> finishes(plan.steps().size());
     for (const Term point : plan.points()) {
@@ -36,22 +39,27 @@ std::vector<Bar> bars_of(const Plan& plan, const Map<Term, std::size_t>& rows) {
     for (const Term point : plan.points()) {
         if (!point.is(Op::start) || plan.step_at(point) == 0) continue;
         const Occurrence& step = plan.steps()[plan.step_at(point) - 1];
-        bars.push_back({rows.at(point), finishes[plan.step_at(point) - 1],
-                        fmt::format("(occurs {} {} {})", print(step.agent), print(step.interval), print(step.action))});
+        std::string label =
+            fmt::format("(occurs {} {} {})", print(step.agent), print(step.interval), print(step.action));
+        if (step.start) label += fmt::format(" at {}", step.start->to_string());
+        if (step.duration) label += fmt::format(" for {}", step.duration->to_string());
+        bars.push_back({rows.at(point), finishes[plan.step_at(point) - 1], label});
     }
-    for (const Persistence& held : plan.persistence()) {
-        bars.push_back({rows.at(held.from), rows.at(held.to), fmt::format("(not (occlude {}))", print(held.fluent))});
+    for (const Track& track : tracks) {
+        for (const Stretch& stretch : track.stretches) {
+            std::string label = fmt::format("(not (occlude {}))", print(track.fluent));
+            if (stretch.first_value) label += fmt::format(" = {}", print(stretch.first_value));
+            bars.push_back({rows.at(stretch.from), rows.at(stretch.to), label});
+        }
     }
     std::ranges::stable_sort(bars, {}, &Bar::first);
     return bars;
 }
 
-}  // namespace
-
-std::string render_timeline(const Plan& plan) {
+std::string stage_timeline(const Plan& plan, const std::vector<Track>& tracks) {
     Map<Term, std::size_t> rows;
     for (const Term point : plan.points()) rows.emplace(point, rows.size());
-    std::vector<Bar> bars = bars_of(plan, rows);
+    std::vector<Bar> bars = bars_of(plan, tracks, rows);
     const std::size_t width = 2 * assign_columns(bars) + 2;
 
     std::string text, lanes(width, ' ');
@@ -73,6 +81,23 @@ std::string render_timeline(const Plan& plan) {
             pointed[2 * bar->column + 1] = '<';
             text += pointed + bar->label + "\n";
         }
+    }
+    for (const auto& [test, stage] : plan.branches()) {
+        if (!test.is(Op::truth)) text += fmt::format("if {}, ", print_timeless(test, plan.planner()));
+        text += fmt::format("go to stage {}\n", index(stage) + 1);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string render_timeline(const Theorem& theorem) {
+    const Plan plan(theorem);
+    const std::vector<std::vector<Track>> tracks = tracks_of(theorem);
+    std::string text;
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+        if (tracks.size() > 1) text += fmt::format("{}stage {}\n", i == 0 ? "" : "\n", i + 1);
+        text += stage_timeline(plan.stage(static_cast<StageId>(i)), tracks[i]);
     }
     return text;
 }

@@ -1,3 +1,3 @@
 hence_library(hence_arithmetic FOLDERS arithmetic USES hence_logic PkgConfig::z3)
 hence_library(hence_kernel FOLDERS kernel USES hence_logic hence_arithmetic)
-hence_library(hence_prover FILES *.cpp FOLDERS deduction guide narration USES hence_kernel Boost::context)
+hence_library(hence_prover FILES *.cpp FOLDERS deduction explain guide narration USES hence_kernel Boost::context)

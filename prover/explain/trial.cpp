@@ -1,0 +1,53 @@
+#include "prover/explain/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "prover/prover.hpp"
+
+namespace hence::explain {
+namespace {
+
+// The same term in another arena. A numbered variable becomes a plain one.
+Term copied(Terms& terms, Term term) {
+    if (term.is(Op::number)) return terms.number(term.number());
+    if (term.is(Op::variable) && term.size() == 1)
+        return terms.variable(fmt::format("{}#{}", term.name(), term[0].number().to_string()));
+    TermList args;
+    for (const Term arg : term.args()) args.push_back(copied(terms, arg));
+    return terms.named(term.op(), term.head() ? terms.name(term.name(), term.bracketed()) : Term(), span_of(args));
+}
+
+}  // namespace
+
+Ration::Ration(Budget& whole, std::uint64_t share) {
+    budget.memory_limit = whole.memory_limit;
+    budget.on_poll = [this, &whole, share, charged = std::uint64_t{0}]() mutable {
+        whole.spend(budget.spent() - std::exchange(charged, budget.spent()));
+        if (budget.spent() > share) throw LimitReached("the work for an explanation is spent");
+    };
+}
+
+Guidance try_for(Query& query, std::span<const Term> conditions, std::uint64_t work) {
+    query.budget.spend(query.theory.facts().size() + query.theory.initial_values().size());
+    Theory theory = query.theory.branch();
+    theory.set_goal(copied(theory.terms(), query.terms.conjunction(conditions)), {});
+    theory.finish();
+    Ration ration(query.budget, work);
+    Query trial(theory, ration.budget, query.arithmetic);
+    Statistics unused;
+    const Outcome outcome = plan(trial, {}, unused);
+    if (!outcome.theorem)
+        return {outcome.status == Outcome::Status::no_plan ? Guidance::Kind::impossible : Guidance::Kind::undecided};
+    if (outcome.theorem->stages().size() > 1) return {Guidance::Kind::found};
+    const Assumptions& assumed = outcome.theorem->assumptions();
+    Guidance found{Guidance::Kind::found, {.end = assumed.end > assumed.begin ? assumed.end : std::nullopt}};
+    for (const Occurrence& step : assumed.occurrences) {
+        found.advice.steps.push_back(
+            {copied(query.terms, step.action), copied(query.terms, step.agent), step.start, step.duration});
+    }
+    return found;
+}
+
+}  // namespace hence::explain

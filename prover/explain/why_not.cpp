@@ -1,0 +1,278 @@
+// The chain follows conditions that are blocked even if nothing is ever undone. Where there is none, it asks the
+// planner which conditions cannot be had together, takes the steps for some of them, and goes on from there.
+#include "prover/explain/why_not.hpp"
+
+#include <fmt/core.h>
+
+#include "logic/print.hpp"
+#include "prover/explain/circumstances.hpp"
+#include "prover/explain/prospects.hpp"
+#include "prover/explain/trial.hpp"
+
+namespace hence::explain {
+namespace {
+
+constexpr std::size_t most_remarks = 40, most_hops = 200, most_alternatives = 3, most_repeats = 12;
+
+// The name of the first fluent that the condition reads, or of its predicate.
+Term topic_of(Term condition) {
+    const std::vector<Change> changes = changes_for(condition);
+    return changes.empty() ? condition.head() : changes[0].fluent.head();
+}
+
+// One list for each action's name, and for each way that is no action.
+std::vector<std::vector<const Way*>> grouped(const std::vector<Way>& ways) {
+    std::vector<std::vector<const Way*>> groups;
+    for (const Way& way : ways) {
+        const auto group = std::ranges::find_if(groups, [&](const std::vector<const Way*>& members) {
+            return way.action && members[0]->action && members[0]->action.head() == way.action.head();
+        });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(&way);
+    }
+    return groups;
+}
+
+std::string list_steps(const Advice& advice) {
+    std::vector<std::string> steps;
+    for (const AdvisedStep& step : advice.steps) steps.push_back(print(step.action));
+    return steps.empty() ? "waiting" : enumeration(steps);
+}
+
+// Explains from one situation.
+class Inquiry {
+public:
+    Inquiry(Query& query, Achievers& achievers, const Advice& done, Explanation& remarks, std::uint64_t work)
+        : query_(query),
+          achievers_(achievers),
+          situation_(query, done),
+          prospects_(query, achievers, situation_),
+          remarks_(remarks),
+          work_(work) {}
+
+    void explain_goal(const Goal& goal) {
+        std::vector<Way> ways;
+        achievers_.conditions.add_ways(ways, {.where = goal.where}, goal.formula);
+        prospects_.explore(ways, work_ / 4);
+        std::vector<const Way*> all;
+        for (const Way& way : ways) all.push_back(&way);
+        const Link link = nearest(all);
+        follow(link, ways.size() == 1 ? "the goal" : "one way to meet the goal", {}, 0);
+    }
+
+    void explain_after_steps(Term condition, std::size_t depth) {
+        const Way root{.parts = {condition}};
+        prospects_.explore({&root, 1}, work_ / 8);
+        const std::vector<Way>* ways = prospects_.ways_to(condition);
+        const bool goes_on = prospects_.is_blocked(condition) && !ways->empty();
+        if (!situation_.truth(condition).is(Op::truth)) describe(condition, depth);
+        if (goes_on) explain(condition, depth);
+    }
+
+private:
+    // A way, with the part of it that is blocked if any is.
+    struct Link {
+        const Way* way;
+        Term part = {};
+    };
+
+    std::string show(Term formula) const { return print_timeless(formula, query_.theory.planner); }
+    Term key(Term condition) { return achievers_.conditions.canonical(condition); }
+    void say(std::string text, Position where, std::size_t depth) {
+        if (remarks_.size() >= most_remarks) throw LimitReached("the explanation is long enough");
+        remarks_.push_back({std::move(text), where.to_string(), depth});
+    }
+
+    void describe(Term condition, std::size_t depth) {
+        if (!described_.insert(key(condition)).second) return;
+        for (Remark& remark : circumstances(query_, achievers_, situation_, condition)) {
+            remark.depth = depth;
+            remarks_.push_back(std::move(remark));
+        }
+    }
+
+    // No plan gives the condition, which the last remark names.
+    void explain(Term condition, std::size_t depth) {
+        visited_.insert(key(condition));
+        topics_.insert(topic_of(condition));
+        const std::vector<Way>* ways = prospects_.ways_to(condition);
+        if (!ways || ways->empty() || is_naming(condition)) describe(condition, depth);
+        if (!ways || ways->empty() || visited_.size() > most_hops) return;
+        const std::vector<std::vector<const Way*>> groups = grouped(*ways);
+        const bool are_actions = ways->front().kind == Way::Kind::action;
+        if (are_actions && groups.size() == 1) return explain_sole_action(groups[0], condition, depth);
+        run_ = 0;
+        if (are_actions) {
+            std::vector<std::string> names;
+            for (const std::vector<const Way*>& group : groups) names.emplace_back(group[0]->action.name());
+            say(fmt::format("only {} can give that", enumeration(names)), {}, depth);
+        }
+        for (std::size_t i = 0; i < std::min(groups.size(), most_alternatives); ++i) {
+            const Link link = nearest(groups[i]);
+            const std::string subject = are_actions                         ? print(link.way->action)
+                                        : link.way->kind == Way::Kind::rule ? "a rule for that"
+                                                                            : "one alternative";
+            follow(link, subject, condition, groups.size() > 1 ? depth + 1 : depth);
+        }
+    }
+
+    // Of a long run of one action, as along a road, only the ends are told.
+    void explain_sole_action(const std::vector<const Way*>& ways, Term condition, std::size_t depth) {
+        const Link link = nearest(ways);
+        const Term action = link.way->action;
+        run_ = action.head() == last_action_ && !described_.contains(key(condition)) ? run_ + 1 : 1;
+        last_action_ = action.head();
+        if (run_ > 3) remarks_.pop_back();
+        if (run_ > 2) return follow(link, fmt::format("and so on, until {}", print(action)), condition, depth);
+        const bool is_one = std::ranges::all_of(ways, [&](const Way* way) { return way->action == action; });
+        follow(link,
+               fmt::format("only {} can give that, and {}{}", action.name(), action.size() > 0 ? print(action) : "it",
+                           is_one ? "" : ", for one,"),
+               condition, depth);
+    }
+
+    // Prefers a way that is not plainly blocked, and then the shortest path to a new topic: along a road, the gate.
+    Link nearest(const std::vector<const Way*>& ways) {
+        const auto distance = [&](const Way* way) {
+            return std::ranges::count_if(way->parts, [&](Term part) { return visited_.contains(key(part)); });
+        };
+        std::vector<const Way*> open;
+        std::ranges::copy_if(ways, std::back_inserter(open),
+                             [&](const Way* way) { return !prospects_.is_blocked(*way); });
+        if (!open.empty()) return {*std::ranges::min_element(open, {}, distance)};
+
+        std::vector<std::pair<Term, Link>> frontier;
+        Set<Term> seen = visited_;
+        const auto add_parts = [&](const Way& way, const Link* first) {
+            for (const Term part : blocked_parts(way)) {
+                if (seen.insert(key(part)).second) frontier.emplace_back(part, first ? *first : Link{&way, part});
+            }
+        };
+        for (const Way* way : ways) add_parts(*way, nullptr);
+        for (std::size_t i = 0; i < frontier.size(); ++i) {
+            const auto [part, first] = frontier[i];
+            if (!topics_.contains(topic_of(part))) return first;
+            for (const Way& way : *prospects_.ways_to(part)) add_parts(way, &first);
+        }
+        if (!frontier.empty()) return frontier[0].second;
+        const Way* way = *std::ranges::min_element(ways, {}, [](const Way* any) { return bool(any->unmet); });
+        return {way, way->unmet ? way->unmet : blocked_parts(*way)[0]};
+    }
+
+    // Those that nothing gives come first.
+    std::vector<Term> blocked_parts(const Way& way) {
+        std::vector<Term> parts;
+        for (const Term part : way.parts) {
+            if (!way.unmet && prospects_.is_blocked(part)) parts.push_back(part);
+        }
+        std::ranges::stable_partition(parts, [&](Term part) { return prospects_.ways_to(part)->empty(); });
+        return parts;
+    }
+
+    // `purpose` is what the way is for, and null for the goal.
+    void follow(const Link& link, const std::string& subject, Term purpose, std::size_t depth) {
+        if (!link.part) return follow_by_trials(*link.way, subject, purpose, depth);
+        const std::string needs = fmt::format("{} needs {}", subject, show(link.part));
+        if (link.way->unmet && link.part.has(Op::variable)) {
+            say(needs + ", which the facts rule out for all values that its other conditions allow", link.way->where,
+                depth);
+        } else if (link.way->unmet) {
+            say(needs +
+                    (link.part.is(Op::symbol) ? ", which no fact states and no action changes" : ", which is false"),
+                link.way->where, depth);
+        } else if (visited_.contains(key(link.part))) {
+            if (purpose) describe(purpose, depth);
+            say(needs + (key(link.part) == key(purpose) ? " itself" : ", as above"), link.way->where, depth);
+        } else {
+            say(needs, link.way->where, depth);
+            explain(link.part, depth);
+        }
+    }
+
+    // Finds by halving the first part that cannot be had together with those before it.
+    void follow_by_trials(const Way& way, const std::string& subject, Term purpose, std::size_t depth) {
+        std::vector<Term> parts(way.parts.begin(), way.parts.begin() + static_cast<std::ptrdiff_t>(way.at_start));
+        std::ranges::stable_partition(parts, [&](Term part) { return !situation_.truth(part).is(Op::truth); });
+        const bool is_whole_goal = !purpose && subject == "the goal";
+        Guidance trial = is_whole_goal ? Guidance{Guidance::Kind::impossible} : attempt(parts);
+        if (trial.kind != Guidance::Kind::impossible) return follow_through(way, trial, subject, purpose, depth);
+        Advice partial;
+        std::size_t had = 0;
+        for (std::size_t lost = parts.size(); had + 1 < lost;) {
+            const std::size_t middle = (had + lost) / 2;
+            trial = attempt(std::span(parts).first(middle));
+            if (trial.kind == Guidance::Kind::undecided) return;
+            (trial.kind == Guidance::Kind::found ? had : lost) = middle;
+            if (trial.kind == Guidance::Kind::found) partial = std::move(trial.advice);
+        }
+        if (had == parts.size()) return;
+        const Term part = parts[had];
+        if (had == 0 || attempt({&part, 1}).kind == Guidance::Kind::impossible)
+            return follow({&way, part}, subject, purpose, depth);
+        std::vector<std::string> others;
+        for (const Term other : std::span(parts).first(had)) others.push_back(show(other));
+        say(fmt::format("{} needs {} at once with {}, and no plan has that", subject, show(part), enumeration(others)),
+            way.where, depth);
+        if (partial.steps.empty() && !partial.end) return;
+        Inquiry later(query_, achievers_, partial, remarks_, work_);
+        say(fmt::format("after {}, for one, it has the rest and still needs {}", list_steps(partial), show(part)), {},
+            depth);
+        later.explain_after_steps(part, depth);
+    }
+
+    // Nothing is seen to stand in the action's way, so it is taken, as often as it can be, to show what goes wrong.
+    void follow_through(const Way& way, Guidance& trial, const std::string& subject, Term purpose, std::size_t depth) {
+        if (!purpose) return;
+        describe(purpose, depth);
+        say(fmt::format("{} is part of no plan for it", subject), way.where, depth);
+        if (trial.kind != Guidance::Kind::found || !way.action || way.action.has(Op::variable)) return;
+        Advice& steps = trial.advice;
+        steps.end.reset();
+        std::optional<Advice> taken;
+        try {
+            for (std::size_t repeats = 0; repeats < most_repeats; ++repeats) {
+                steps.steps.push_back({way.action});
+                if (Situation(query_, steps).truth(purpose).is(Op::truth)) return;
+                taken = steps;
+            }
+        } catch (const Rejected& fault) {
+            if (!taken) return say(fmt::format("trying {} fails at {}", list_steps(steps), fault.what()), {}, depth);
+            Inquiry later(query_, achievers_, *taken, remarks_, work_);
+            say(fmt::format("after {}, for one, it still needs {}", list_steps(*taken), show(purpose)), {}, depth);
+            later.explain_after_steps(purpose, depth);
+        }
+    }
+
+    Guidance attempt(std::span<const Term> conditions) {
+        return conditions.empty() ? Guidance{Guidance::Kind::found} : try_for(query_, conditions, work_ / 3);
+    }
+
+    Query& query_;
+    Achievers& achievers_;
+    Situation situation_;
+    Prospects prospects_;
+    Explanation& remarks_;
+    std::uint64_t work_;
+    Set<Term> visited_, described_, topics_;
+    Term last_action_;
+    std::size_t run_ = 0;
+};
+
+}  // namespace
+
+Explanation why_not(Query& query, std::uint64_t work) {
+    Ration ration(query.budget, work);
+    Query rationed(query.theory, ration.budget, query.arithmetic);
+    Explanation remarks;
+    // Each remark is true by itself, so those made so far stand when the rest cannot be had.
+    try {
+        Achievers achievers(rationed, false);
+        Inquiry(rationed, achievers, {}, remarks, work).explain_goal(*query.theory.goal());
+    } catch (const LimitReached&) {
+        return remarks;
+    } catch (const Rejected&) {
+        return remarks;
+    }
+    return remarks;
+}
+
+}  // namespace hence::explain
