@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "extract/text.hpp"
 #include "logic/print.hpp"
 
 namespace hence {
@@ -56,9 +57,7 @@ std::string lay_out(const Json& object) {
     return text + "\n}\n";
 }
 
-}  // namespace
-
-std::string render_json(const Plan& plan) {
+void add_stage(const Plan& plan, Json& json) {
     Json steps = Json::array(), orderings = Json::array(), persistence = Json::array();
     for (const Occurrence& step : plan.steps()) steps.push_back(step_json(step, steps.size() + 1));
     for (const Ordering ordering : plan.orderings())
@@ -69,12 +68,27 @@ std::string render_json(const Plan& plan) {
         entry["from"] = plan.step_at(held.from);
         entry["to"] = plan.step_at(held.to);
     }
-    Json json{{"version", json_format_version}, {"status", "proved"}, {"cost", to_number(plan.cost())}};
+    json["cost"] = to_number(plan.cost());
     if (plan.end()) json["makespan"] = to_number(*plan.end() - *plan.begin());
     json["steps"] = std::move(steps);
     json["orderings"] = std::move(orderings);
     json["persistence"] = std::move(persistence);
     json["assumes"] = to_strings(plan.distinctness());
+    for (const Branch& branch : plan.branches())
+        json["branches"].push_back({{"if", describe_test(branch.test)}, {"stage", index(branch.next) + 1}});
+}
+
+}  // namespace
+
+std::string render_json(const Plan& plan) {
+    Json json{{"version", json_format_version}, {"status", "proved"}};
+    add_stage(plan, json);
+    for (std::size_t i = 1; i < plan.stage_count(); ++i) {
+        const Plan& stage = plan.stage(static_cast<StageId>(i));
+        Json entry{{"id", i + 1}, {"needs", describe_test(stage.hypothesis())}};
+        add_stage(stage, entry);
+        json["stages"].push_back(std::move(entry));
+    }
     return lay_out(json);
 }
 

@@ -28,9 +28,7 @@ std::string remarks(const Occurrence& step, const std::vector<StepId>& earlier, 
     return text;
 }
 
-}  // namespace
-
-std::string render_steps(const Plan& plan) {
+std::string numbered_steps(const Plan& plan) {
     const std::vector<Occurrence>& steps = plan.steps();
     std::vector<std::vector<StepId>> earlier(steps.size());
     for (const Ordering ordering : plan.orderings()) earlier[index(ordering.after)].push_back(ordering.before);
@@ -47,13 +45,13 @@ std::string render_steps(const Plan& plan) {
                             remarks(steps[i], earlier[i], plan.planner()));
     }
     wait_for(plan.end());
-    if (text.empty()) text = "The goal holds already.\n";
+    if (text.empty() && !plan.hypothesis()) text = "The goal holds already.\n";
     for (const Term formula : plan.distinctness()) text += fmt::format("assuming {}\n", print_formula(formula));
     if (plan.end()) text += fmt::format("makespan {}\n", (*plan.end() - *plan.begin()).to_string());
-    return text + fmt::format("cost {}\n", plan.cost().to_string());
+    return text;
 }
 
-std::string render_ipc(const Plan& plan) {
+std::string ipc_steps(const Plan& plan) {
     std::string text;
     for (const Occurrence& step : plan.steps()) {
         if (step.start) text.append(decimal(*step.start)).append(": ");
@@ -62,7 +60,44 @@ std::string render_ipc(const Plan& plan) {
             text.append(" ").append(arg.is(Op::symbol) && arg.size() == 0 ? std::string(arg.name()) : print(arg));
         text += step.duration ? fmt::format(") [{}]\n", decimal(*step.duration)) : ")\n";
     }
-    return text + fmt::format("; cost = {}\n", decimal(plan.cost()));
+    return text;
+}
+
+// The lines around the steps are no comments, so that nothing can mistake them all for one sequence.
+std::string in_stages(const Plan& plan, std::string (*steps)(const Plan&)) {
+    if (plan.stage_count() == 1) return steps(plan);
+    std::string text;
+    for (std::size_t i = 0; i < plan.stage_count(); ++i) {
+        const Plan& stage = plan.stage(static_cast<StageId>(i));
+        text += fmt::format("stage {}:\n{}", i + 1, steps(stage));
+        for (const Branch& branch : stage.branches()) {
+            if (&branch != &stage.branches().back()) text += fmt::format("if {} ", describe_test(branch.test));
+            if (&branch == &stage.branches().back() && stage.branches().size() > 1) text += "else ";
+            text += fmt::format("goto {}\n", index(branch.next) + 1);
+        }
+        text += stage.branches().empty() ? "done\n\n" : "\n";
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string describe_test(Term test) {
+    if (!test.has(Op::value) || is_quantifier(test.op())) return print(test);
+    if (test.is(Op::value)) return test[1].has(Op::value) ? describe_test(test[1]) : print_formula(test[1]);
+    if (test.is(Op::equal) && test[0].is(Op::value) && test[1].is(Op::truth)) return describe_test(test[0]);
+    std::string text = fmt::format("({}", test.head() ? test.name() : keyword(test.op()));
+    for (const Term part : test.args()) text.append(" ").append(describe_test(part));
+    return text + ")";
+}
+
+std::string render_steps(const Plan& plan) {
+    return in_stages(plan, numbered_steps) +
+           fmt::format("cost {}{}\n", plan.cost().to_string(), plan.stage_count() > 1 ? " at most" : "");
+}
+
+std::string render_ipc(const Plan& plan) {
+    return in_stages(plan, ipc_steps) + fmt::format("; cost = {}\n", decimal(plan.cost()));
 }
 
 }  // namespace hence

@@ -1,5 +1,7 @@
 #include "prover/guide/guide.hpp"
 
+#include "logic/uncertainty.hpp"
+#include "prover/guide/contingent/contingent.hpp"
 #include "prover/guide/ground/grounder.hpp"
 #include "prover/guide/open/open.hpp"
 #include "prover/guide/search/search.hpp"
@@ -7,7 +9,9 @@
 
 namespace hence::guide {
 
-Guidance advise(Query& query, const Options& options, Statistics& statistics) {
+namespace {
+
+Guidance advise_one_course(Query& query, const Options& options, Statistics& statistics) {
     Grounding closed = [&] {
         const PhaseTimer timer(statistics, "ground");
         return ground_closed(query);
@@ -15,6 +19,21 @@ Guidance advise(Query& query, const Options& options, Statistics& statistics) {
     if (closed.task) return solve(*closed.task, query, options, statistics);
     if (closed.verdict == Guidance::Kind::undecided) return open::advise(query, options, statistics);
     return {closed.verdict, {}, std::move(closed.reason)};
+}
+
+}  // namespace
+
+Guidance advise(Query& query, const Options& options, Statistics& statistics) {
+    const Theory& theory = query.theory;
+    if (!has_cases(theory)) return advise_one_course(query, options, statistics);
+    // In a closed world the search by cases misses nothing. In an open one, it cannot plan with run-time values.
+    const bool is_closed = std::ranges::all_of(
+        theory.domain().written, [&](Term name) { return theory.domain().closed_fluents.contains(name); });
+    if (!is_closed && !options.optimal) {
+        Guidance plain = advise_one_course(query, options, statistics);
+        if (plain.kind == Guidance::Kind::found) return plain;
+    }
+    return advise_by_cases(query, options, statistics);
 }
 
 Guidance solve(const Task& task, Query& query, const Options& options, Statistics& statistics) {

@@ -108,6 +108,12 @@ std::vector<LineId> Background::lines() const {
     return live;
 }
 
+std::vector<LineId> Background::lines_about(Term formula) const {
+    std::vector<LineId> found;
+    for (const std::size_t item : connected(formula)) found.push_back(*items_[item]);
+    return found;
+}
+
 // The items that share unknowns with the formula, or with those that do.
 std::vector<std::size_t> Background::connected(Term formula) const {
     std::vector<std::size_t> found;
@@ -178,6 +184,7 @@ Found Background::deduce(Term formula) {
     if (learning_ || !undecided_.insert(formula).second) return {};
     Writer& writer = reasoner_.writer;
     const Theory& theory = reasoner_.theory;
+    while (!theory.timed() && reasoner_.cases.trace_back(formula)) undecided_.insert(formula);
     std::vector<LineId> hypotheses = lines();
     Set<Term> names;
     const auto note_name = [&](Term symbol) { names.insert(symbol.head()); };

@@ -29,6 +29,8 @@ public:
     bool mentions(Term value) const { return users_.contains(value); }
     // The formulas that no simple equation captures.
     std::vector<LineId> lines() const;
+    // Those of them that share unknowns with the formula, or with those that do.
+    std::vector<LineId> lines_about(Term formula) const;
 
 private:
     void absorb(LineId line, std::vector<LineId>& stale);

@@ -40,6 +40,8 @@ Term Inertia::origin(Term fluent, Place place) {
     const bool is_stated_now =
         !fluent.is_identifier() || theory.initial_value(fluent) || among(theory.unknowns(), fluent);
     if (now && (now->event == 0 || is_stated_now)) consider(now);
+    if (const Term resumed = reasoner_.story.origin(); resumed && theory.domain().may_write(fluent))
+        consider(timeline.find(resumed));
     if (const auto anchors = anchors_.find(fluent); anchors != anchors_.end())
         std::ranges::for_each(anchors->second, consider);
 

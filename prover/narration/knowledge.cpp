@@ -19,6 +19,8 @@ void Knowledge::note_event() {
                 note(line);
             } else if (effect.kind == Effect::Kind::choose) {
                 reasoner_.background.learn(line);
+            } else if (formula[0][0] == reasoner_.theory.planner) {
+                observations_.push_back(line);
             }
         }
     }
@@ -70,6 +72,19 @@ Found Knowledge::recall(Term knows) {
     if (!learned || !needed || *needed < *learned) return {};
     return reasoner_.remember(
         knows, {reasoner_.terms.boolean(true), reasoner_.writer.write(knows, Rule::recall, {found->second})});
+}
+
+Term Knowledge::as_observed(Term test, SmallVector<LineId>& lines) {
+    const Writer::Draft scratch(reasoner_.writer);
+    for (auto line = observations_.rbegin(); line != observations_.rend(); ++line) {
+        const Term observed = reasoner_.writer.formula(*line)[0][2];
+        if (observed != test && reasoner_.simplify(observed) != reasoner_.simplify(test)) continue;
+        if (std::ranges::count(lines, *line) == 0) lines.push_back(*line);
+        return observed;
+    }
+    TermList parts(test.args().begin(), test.args().end());
+    for (Term& part : parts) part = is_connective(test.op()) ? as_observed(part, lines) : named(part);
+    return reasoner_.terms.with_args(test, span_of(parts));
 }
 
 Term Knowledge::named(Term term) {

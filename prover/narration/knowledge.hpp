@@ -22,11 +22,14 @@ public:
 
     // The term with a run-time variable in place of each value that has been sensed.
     Term named(Term term);
+    // The test in terms of what has been observed or sensed. Adds the lines that say what is observed.
+    Term as_observed(Term test, SmallVector<LineId>& lines);
 
 private:
     void sense(LineId equation);
 
     Reasoner& reasoner_;
+    std::vector<LineId> observations_;
     Map<std::pair<Term, Term>, LineId> earliest_;  // by agent and formula
     Map<Term, SmallVector<Term, 1>> sensed_;       // for each fluent, (= (value TIME FLUENT) $x) in order of time
 };

@@ -2,15 +2,18 @@
 
 #include <fmt/core.h>
 
+#include "logic/preconditions.hpp"
 #include "logic/print.hpp"
+#include "logic/uncertainty.hpp"
 
 namespace hence::narration {
 namespace {
 
-Proof narrate_with(Query& query, const Advice& advice, bool thorough) {
-    Narrator narrator(query, Proof::Claim::plan, thorough);
+Proof narrate_with(Query& query, const Advice& advice, std::span<const Advice> lemmas, bool thorough) {
+    Narrator narrator(query, Proof::Claim::plan, thorough, advice.hypothesis);
     for (const AdvisedStep& step : advice.steps) narrator.step(step);
     narrator.end(advice.end);
+    if (!advice.branches.empty()) return narrator.branch(advice.branches, lemmas);
     return narrator.conclude(query.theory.goal()->formula);
 }
 
@@ -24,18 +27,27 @@ void during(const Describe& describe, const Act& act) {
     }
 }
 
-}  // namespace
-
-Proof narrate(Query& query, const Advice& advice) {
+Proof narrate_stage(Query& query, const Advice& advice, std::span<const Advice> lemmas) {
     try {
-        return narrate_with(query, advice, false);
+        return narrate_with(query, advice, lemmas, false);
     } catch (const Rejected&) {
         // In a closed world with nothing left open, evaluation has decided all there is to decide.
         const Theory& theory = query.theory;
         if (!theory.domain().closed_fluents.empty() && theory.unknowns().empty() && theory.domain().general.empty())
             throw;
     }
-    return narrate_with(query, advice, true);
+    return narrate_with(query, advice, lemmas, true);
+}
+
+}  // namespace
+
+Proof narrate(Query& query, const Advice& advice) {
+    Proof proof = narrate_stage(query, advice, advice.lemmas);
+    for (std::size_t i = 0; i < advice.lemmas.size(); ++i) {
+        during([&] { return fmt::format("stage {}", i + 2); },
+               [&] { append_stage(proof, narrate_stage(query, advice.lemmas[i], advice.lemmas)); });
+    }
+    return proof;
 }
 
 void require_consistent_facts(Query& query) {
@@ -65,11 +77,12 @@ void require_consistent_facts(Query& query) {
     }
 }
 
-Narrator::Narrator(Query& query, Proof::Claim claim, bool thorough)
-    : reasoner_(query, claim, thorough),
+Narrator::Narrator(Query& query, Proof::Claim claim, bool thorough, Term hypothesis)
+    : reasoner_(query, claim, thorough, hypothesis),
       terms_(query.terms),
       writer_(reasoner_.writer),
       story_(reasoner_.story),
+      by_cases_(claim == Proof::Claim::plan && (hypothesis || has_cases(query.theory))),
       clock_(query.theory.now) {
     if (!story_.timeline().find(terms_.now())) pending_.emplace(clock_, terms_.now());
     const Goal* goal = query.theory.goal();
@@ -119,12 +132,24 @@ void Narrator::step(const AdvisedStep& step) {
                    reasoner_.remember(length, {amount, writer_.write(terms_.equal(length, amount), Rule::lasting)});
                    pending_.emplace(clock_ + duration, interval);
                }
+               if (known && by_cases_) secure_conditions(*known, occurs);
                Writer::Draft draft(writer_);
                story_.occur(occurs, reasoner_, {});
                const LineId line = draft.write(occurs, Rule::occurrence);
                reasoner_.note_occurrence(line);
                after_event(line);
            });
+}
+
+// An effect on a fluent can be followed up later if it is in doubt, but one on knowledge cannot.
+void Narrator::secure_conditions(const Action& action, Term occurs) {
+    reasoner_.cases.secure(precondition_of(terms_, action, occurs));
+    for (const Law& law : action.laws) {
+        Bindings bindings;
+        const bool informs = std::ranges::any_of(law.effects, [](const Effect& effect) { return bool(effect.agent); });
+        if (informs && law.locals.empty() && match(law.occurs, occurs, bindings))
+            reasoner_.cases.secure(substitute(terms_, law.condition, bindings));
+    }
 }
 
 Term Narrator::with_open_arguments(Term action, std::size_t number) {
@@ -211,6 +236,7 @@ void Narrator::after_event(LineId line) {
     reasoner_.knowledge.note_event();
     while (!story_.in_doubt().empty()) {
         const Term formula = story_.in_doubt().front();
+        if (by_cases_) reasoner_.cases.secure(formula);
         Writer::Draft draft(writer_);
         story_.maintain(formula, reasoner_);
         draft.write(formula, Rule::maintain);
@@ -225,6 +251,7 @@ void Narrator::end(const std::optional<Rational>& clock) {
 }
 
 Proof Narrator::conclude(Term formula) {
+    if (by_cases_) reasoner_.cases.secure(formula);
     Writer::Draft draft(writer_);
     if (!reasoner_.simplify(formula).is(Op::truth)) {
         during([] { return "the goal"; },

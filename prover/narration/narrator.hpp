@@ -12,13 +12,17 @@ namespace hence::narration {
 // Throws Rejected, naming the step and the condition that fail.
 Proof narrate(Query& query, const Advice& advice);
 
+// Adds a stage, whose lines are numbered from 0, to the proof of those before it.
+void append_stage(Proof& proof, Proof stage);
+
 // Throws InputError, naming both, if ground facts clash.
 void require_consistent_facts(Query& query);
 
 // The same a step at a time. Each method throws Rejected, after which the narrator is of no more use.
 class Narrator {
 public:
-    Narrator(Query& query, Proof::Claim claim, bool thorough = false);
+    // With a hypothesis, it tells a later stage of a plan that branches.
+    Narrator(Query& query, Proof::Claim claim, bool thorough = false, Term hypothesis = {});
 
     void step(const AdvisedStep& step);
     // Lets steps finish and narrated events happen, up to and including that clock time.
@@ -30,6 +34,8 @@ public:
     // Adds the last line, which is the goal or for an answer perhaps its negation, and gives the proof. On failure
     // another formula may still be tried.
     Proof conclude(Term formula);
+    // In its place, ends a stage in a proof by cases.
+    Proof branch(std::span<const AdvisedBranch> branches, std::span<const Advice> lemmas);
 
     Reasoner& reasoner() { return reasoner_; }
 
@@ -37,6 +43,7 @@ private:
     void complete(Term interval, const Rational& clock);
     void narrate_next();
     void after_event(LineId line);
+    void secure_conditions(const Action& action, Term occurs);
     Term with_open_arguments(Term action, std::size_t number);
     Rational least_duration(Term occurs);
     std::string describe(Term interval) const;
@@ -45,6 +52,7 @@ private:
     Terms& terms_;
     Writer& writer_;
     Story& story_;
+    const bool by_cases_;
     Rational clock_;
     std::multimap<Rational, Term> pending_;  // intervals that are yet to finish, and moments that the goal names
 };

@@ -2,7 +2,7 @@
 
 namespace hence::narration {
 
-Reasoner::Reasoner(Query& asked, Proof::Claim claim, bool is_thorough)
+Reasoner::Reasoner(Query& asked, Proof::Claim claim, bool is_thorough, Term hypothesis)
     : query(asked),
       theory(asked.theory),
       terms(asked.terms),
@@ -10,7 +10,18 @@ Reasoner::Reasoner(Query& asked, Proof::Claim claim, bool is_thorough)
       writer(asked.terms, claim),
       evaluator(asked),
       story(asked, evaluator, claim) {
-    for (const Axiom& axiom : theory.ground()) background.learn(writer.axiom(axiom.formula));
+    if (hypothesis) {
+        story.resume();
+        background.learn(writer.write(hypothesis, Rule::lemma));
+    }
+    for (const Axiom& axiom : theory.ground()) {
+        // There may be thousands of clauses, and as many stages, few of which need any.
+        if (hypothesis && !thorough && axiom.formula.is(Op::disjunction) && !axiom.formula.has(Op::knows)) {
+            cases.defer(axiom.formula);
+        } else {
+            background.learn(writer.axiom(axiom.formula));
+        }
+    }
 }
 
 Found Reasoner::answer(Term term) {

@@ -4,6 +4,7 @@
 
 #include "prover/kernel/story.hpp"
 #include "prover/narration/background.hpp"
+#include "prover/narration/cases.hpp"
 #include "prover/narration/chaining.hpp"
 #include "prover/narration/inertia.hpp"
 #include "prover/narration/knowledge.hpp"
@@ -14,7 +15,8 @@ namespace hence::narration {
 class Reasoner : public Given {
 public:
     // A thorough reasoner also hands whatever evaluation leaves open to the first-order prover.
-    Reasoner(Query& asked, Proof::Claim claim, bool is_thorough);
+    // With a hypothesis, it tells a later stage of a plan that branches.
+    Reasoner(Query& asked, Proof::Claim claim, bool is_thorough, Term hypothesis = {});
 
     Term lookup(Term term) override;
     bool known_at(Term time) override { return story.timeline().find(time).has_value(); }
@@ -54,6 +56,7 @@ public:
     Inertia inertia{*this};
     Chaining chaining{*this};
     Knowledge knowledge{*this};
+    Cases cases{*this};
 
 private:
     Found find(Term term);

@@ -3,7 +3,10 @@
 namespace hence::narration {
 namespace {
 
-bool moves_the_story(Rule rule) { return (rule >= Rule::ordering && rule <= Rule::maintain) || rule == Rule::conclude; }
+bool moves_the_story(Rule rule) {
+    return (rule >= Rule::ordering && rule <= Rule::maintain) || rule == Rule::conclude || rule == Rule::lemma ||
+           rule == Rule::branch;
+}
 
 }  // namespace
 

@@ -1,0 +1,107 @@
+#include "prover/guide/contingent/contingent.hpp"
+
+#include <utility>
+
+#include "prover/guide/contingent/path_finder.hpp"
+
+namespace hence::guide {
+namespace contingent {
+namespace {
+
+// Finds a route from a belief, and then works back along it, settling each other thing that may be seen on the way.
+class Planner {
+public:
+    Planner(Model& model, Statistics& statistics)
+        : model_(model), lemmas_(model), finder_(model, lemmas_, statistics) {}
+
+    std::optional<Advice> run() {
+        open(model_.initial);
+        while (!attempts_.empty()) {
+            Attempt& attempt = attempts_.back();
+            if (lemmas_.find(attempt.start)) {
+                close();
+            } else if (!attempt.route.empty()) {
+                work_back(attempt);
+            } else if (std::optional<Route> route = finder_.find(attempt.start, std::exchange(has_failed_, false))) {
+                attempt.route = std::move(*route);
+            } else {
+                fail();
+            }
+        }
+        const std::optional<LemmaId> first = lemmas_.find(model_.initial);
+        return first ? std::optional(lemmas_.advice(*first)) : std::nullopt;
+    }
+
+private:
+    struct Attempt {
+        Belief start;
+        std::size_t ruled_out;  // how many beliefs were, before it began
+        Route route = {};       // the legs that have no lemma yet
+    };
+
+    // Chance can lead back to where an attempt began, which is of no use to it.
+    bool may_circle() const { return model_.first_chance != model_.first_uncertain; }
+
+    void open(const Belief& start) {
+        attempts_.push_back({start, lemmas_.ruled_out.size()});
+        if (may_circle()) lemmas_.ruled_out.push_back(start);
+    }
+
+    // What failed only for leading back here may now succeed.
+    void close() {
+        if (may_circle()) lemmas_.ruled_out.resize(attempts_.back().ruled_out);
+        attempts_.pop_back();
+    }
+
+    // An attempt that only looked on its way here fails too, since this belief is a part of its own.
+    void fail() {
+        const Belief failed = attempts_.back().start;
+        if (!may_circle()) lemmas_.ruled_out.push_back(failed);
+        while (!attempts_.empty() && model_.includes(attempts_.back().start, failed)) attempts_.pop_back();
+        if (!attempts_.empty()) attempts_.back().route.clear();
+        has_failed_ = true;
+    }
+
+    void work_back(Attempt& attempt) {
+        Route& route = attempt.route;
+        const Belief& before = route.size() == 1 ? attempt.start : route[route.size() - 2].after;
+        if (!lemmas_.find(before)) {
+            for (const Result& result : model_.results(before, model_[route.back().move])) {
+                if (!lemmas_.find(result.belief)) return open(result.belief);
+            }
+            lemmas_.add(before, route.back().move);
+        }
+        route.pop_back();
+    }
+
+    Model& model_;
+    Lemmas lemmas_;
+    PathFinder finder_;
+    std::vector<Attempt> attempts_;
+    bool has_failed_ = false;
+};
+
+}  // namespace
+}  // namespace contingent
+
+Guidance advise_by_cases(Query& query, const Options& options, Statistics& statistics) {
+    using Kind = Guidance::Kind;
+    if (options.optimal) return {Kind::undecided, {}, "a plan that reasons by cases cannot be promised to be cheapest"};
+    contingent::Model model = [&] {
+        const PhaseTimer timer(statistics, "ground");
+        return contingent::Model(contingent::sketch(query), query);
+    }();
+    if (model.initial.worlds == contingent::Diagram::never)
+        return {Kind::undecided, {}, "no state meets all that is said of t-now"};
+    const PhaseTimer timer(statistics, "search");
+    statistics.facts = model.first_chance + (model.size() - model.first_uncertain) / 2;
+    statistics.operators = model.moves.size();
+    statistics.strategy = "cases";
+    if (std::optional<Advice> advice = contingent::Planner(model, statistics).run())
+        return {Kind::found, std::move(*advice), {}};
+    const std::string reason = "no plan reaches the goal in every case";
+    return model.gap.empty() ? Guidance{Kind::impossible, {}, reason}
+                             : Guidance{Kind::undecided, {}, reason + " that was considered, but " + model.gap};
+}
+
+}  // namespace hence::guide

@@ -1,0 +1,14 @@
+// Plans for theories in which facts or outcomes are uncertain. A plan covers every case, and may branch on what the
+// agent sees.
+#pragma once
+
+#include "prover/advice.hpp"
+#include "prover/kernel/query.hpp"
+#include "prover/options.hpp"
+
+namespace hence::guide {
+
+// `impossible` if no plan covers every case.
+Guidance advise_by_cases(Query& query, const Options& options, Statistics& statistics);
+
+}  // namespace hence::guide

@@ -1,0 +1,139 @@
+#include "prover/guide/contingent/lemmas.hpp"
+
+#include <utility>
+
+namespace hence::guide::contingent {
+
+std::optional<LemmaId> Lemmas::find(const Belief& belief) {
+    std::optional<LemmaId> best;
+    model_.query.budget.spend(1 + needs_.size() / 4);
+    for (std::size_t i = 0; i < needs_.size(); ++i) {
+        if (model_.knows(belief, needs_[i]) && (!best || lemmas_[i].depth < lemmas_[index(*best)].depth))
+            best = static_cast<LemmaId>(i);
+    }
+    if (best && lemmas_[index(*best)].depth == 0) return best;
+    for (const Diagram goal : model_.goals) {
+        if (model_.knows(belief, goal)) return keep({}, goal, belief);
+    }
+    return best;
+}
+
+bool Lemmas::is_hopeless(const Belief& belief) {
+    model_.query.budget.spend(ruled_out.size() / 4);
+    return std::ranges::any_of(ruled_out, [&](const Belief& failed) { return model_.includes(belief, failed); });
+}
+
+// The lemma's needs are clauses that the belief entails, and that with what always holds entail `needed`.
+LemmaId Lemmas::keep(Lemma lemma, Diagram needed, const Belief& belief) {
+    Diagrams& diagrams = model_.diagrams;
+    while (diagrams[needed].variable < model_.first_chance) {
+        const Diagrams::Node node = diagrams[needed];
+        lemma.certain.push_back({node.variable, belief.certain[node.variable]});
+        needed = belief.certain[node.variable] ? node.high : node.low;
+    }
+    const Diagram read = diagrams.all_of(span_of(diagrams.support(needed)));
+    const Diagram failing = diagrams.without(diagrams.project(model_.lasting, read), needed);
+    lemma.excluded = diagrams.cover(failing, diagrams.negation(diagrams.project(belief.worlds, read)));
+    Diagram needs = Diagram::always;
+    for (const Literals& cube : lemma.excluded) needs = diagrams.without(needs, diagrams.all_of(span_of(cube)));
+    needs_.push_back(diagrams.both(diagrams.all_of(span_of(lemma.certain)), needs));
+    model_.query.budget.allocate(static_cast<std::ptrdiff_t>(sizeof(Lemma)));
+    lemmas_.push_back(std::move(lemma));
+    return static_cast<LemmaId>(lemmas_.size() - 1);
+}
+
+// What tells the result from the others, as a diagram and as a formula. Adds to `needed` what it takes to see that.
+std::pair<Diagram, Term> Lemmas::test_for(const Result& result, const Belief& unseen, const Move& move,
+                                          Diagram& needed) {
+    Diagrams& diagrams = model_.diagrams;
+    Terms& terms = model_.query.terms;
+    Diagram test = Diagram::always;
+    TermList parts;
+    for (auto seen = result.seen.rbegin(); seen != result.seen.rend(); ++seen) {
+        if (diagrams.both(unseen.worlds, model_.settle(test, unseen)) == result.belief.worlds) break;
+        const Look& look = move.looks[seen->variable];
+        needed = diagrams.both(needed, look.condition);
+        test = seen->positive ? diagrams.both(test, look.test) : diagrams.without(test, look.test);
+        parts.insert(parts.begin(), seen->positive ? look.stated : terms.negation(look.stated));
+    }
+    return {test, terms.conjunction(span_of(parts))};
+}
+
+void Lemmas::add(const Belief& belief, MoveId id) {
+    Diagrams& diagrams = model_.diagrams;
+    const Move& move = model_[id];
+    const Belief unseen = model_.progress(belief, move);
+    SmallVector<Result, 2> results{{unseen}};
+    if (!move.looks.empty() && !find(unseen)) results = model_.results(belief, move);
+    Lemma lemma{.move = id};
+    Diagram before = Diagram::always, after = Diagram::always, otherwise = Diagram::always;
+    for (const Result& result : results) {
+        const LemmaId next = find(result.belief).value();
+        const auto [test, stated] =
+            &result == &results.back() ? std::pair(otherwise, Term()) : test_for(result, unseen, move, before);
+        otherwise = diagrams.without(otherwise, test);
+        after = diagrams.both(after, diagrams.implication(test, needs_[index(next)]));
+        lemma.cases.push_back({stated, next});
+        lemma.depth = std::max(lemma.depth, lemmas_[index(next)].depth + 1);
+    }
+    keep(std::move(lemma), diagrams.both(before, model_.regress(after, move)), belief);
+}
+
+Term Lemmas::hypothesis(const Lemma& lemma) const {
+    Terms& terms = model_.query.terms;
+    TermList parts;
+    for (const Literal literal : lemma.certain) parts.push_back(model_.formula(literal));
+    for (const Literals& cube : lemma.excluded) {
+        TermList clause;
+        for (const Literal literal : cube) clause.push_back(model_.formula({literal.variable, !literal.positive}));
+        parts.push_back(terms.disjunction(span_of(clause)));
+    }
+    return terms.conjunction(span_of(parts));
+}
+
+// A stage is a run of lemmas that nothing else leads into. It is listed once all that lead to it have been.
+Advice Lemmas::advice(LemmaId first) const {
+    Terms& terms = model_.query.terms;
+    std::vector<std::size_t> uses(lemmas_.size());
+    uses[index(first)] = 1;
+    for (std::size_t i = index(first) + 1; i-- > 0;) {
+        for (const Case& each : lemmas_[i].cases) uses[index(each.next)] += uses[i] > 0 ? 1 : 0;
+    }
+    std::vector<std::size_t> waiting_for = uses, stage_of(lemmas_.size());
+    std::vector<Advice> stages;
+    for (std::vector<LemmaId> ready{first}; !ready.empty();) {
+        const Lemma* lemma = &lemmas_[index(ready.back())];
+        stage_of[index(ready.back())] = stages.size();
+        ready.pop_back();
+        Advice& stage = stages.emplace_back();
+        if (stages.size() > 1) stage.hypothesis = hypothesis(*lemma);
+        while (lemma->move) {
+            Term action = model_[*lemma->move].action;
+            for_each_part(action, Op::open,
+                          [&](Term open) { action = replace(terms, action, open, terms.variable(open.name())); });
+            stage.steps.push_back({action});
+            const std::size_t next = index(lemma->cases[0].next);
+            if (lemma->cases.size() > 1 || (uses[next] > 1 && lemmas_[next].move)) break;
+            lemma = &lemmas_[next];
+        }
+        for (const auto& [test, next] : lemma->cases) {
+            const Term step = terms.occurrence(stage.steps.size());
+            stage.branches.push_back({test ? replace(terms, test, terms.occurrence(1), step) : test, index(next)});
+        }
+        for (auto each = lemma->cases.rbegin(); each != lemma->cases.rend(); ++each) {
+            // A stage with no steps leads nowhere, so it comes last.
+            const bool is_goal = !lemmas_[index(each->next)].move;
+            if (!is_goal && --waiting_for[index(each->next)] == 0) ready.push_back(each->next);
+            if (is_goal && std::exchange(waiting_for[index(each->next)], 0) > 0)
+                ready.insert(ready.begin(), each->next);
+        }
+    }
+    for (Advice& stage : stages) {
+        for (AdvisedBranch& branch : stage.branches) branch.next = stage_of[branch.next];
+    }
+    Advice whole = std::move(stages.front());
+    whole.lemmas.assign(std::make_move_iterator(stages.begin() + 1), std::make_move_iterator(stages.end()));
+    return whole;
+}
+
+}  // namespace hence::guide::contingent

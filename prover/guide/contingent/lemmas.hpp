@@ -1,0 +1,53 @@
+// What the search has settled: the beliefs from which the goal can be reached, and those from which it cannot.
+// A lemma asks only for what its steps need, so it serves many beliefs, and branches that meet again share it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "prover/advice.hpp"
+#include "prover/guide/contingent/model.hpp"
+
+namespace hence::guide::contingent {
+
+enum class LemmaId : std::uint32_t {};
+
+class Lemmas {
+public:
+    explicit Lemmas(Model& model) : model_(model) {}
+
+    // The one with the shortest plan, of those whose needs the belief meets.
+    std::optional<LemmaId> find(const Belief& belief);
+    // There must be a lemma for each result of the move.
+    void add(const Belief& belief, MoveId move);
+
+    // Whether the belief holds all the worlds of one that is ruled out.
+    bool is_hopeless(const Belief& belief);
+    std::vector<Belief> ruled_out;
+
+    // The plan that begins with this lemma.
+    Advice advice(LemmaId first) const;
+
+private:
+    struct Case {
+        Term test;  // about (finish $i-1); null for the last
+        LemmaId next;
+    };
+    struct Lemma {
+        Literals certain;
+        std::vector<Literals> excluded;  // conjunctions that must be false
+        std::optional<MoveId> move;      // none if the goal holds
+        SmallVector<Case, 2> cases;
+        std::size_t depth = 0;
+    };
+
+    LemmaId keep(Lemma lemma, Diagram needed, const Belief& belief);
+    std::pair<Diagram, Term> test_for(const Result& result, const Belief& unseen, const Move& move, Diagram& needed);
+    Term hypothesis(const Lemma& lemma) const;
+
+    Model& model_;
+    std::vector<Lemma> lemmas_;
+    std::vector<Diagram> needs_;  // apart from the rest, since `find` runs through them all
+};
+
+}  // namespace hence::guide::contingent
