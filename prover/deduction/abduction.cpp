@@ -20,9 +20,8 @@ constexpr std::size_t most_choices = 600;
 // Why a backward search does not apply, or nothing.
 std::string obstacle(const Theory& theory, const Options& options) {
     const Domain& domain = theory.domain();
-    if (theory.timed()) return "backward deduction does not plan with clock times";
-    const bool priced =
-        theory.metric || std::ranges::any_of(domain.actions, [](const Action& a) { return !a.costs.empty(); });
+    const bool priced = theory.metric || theory.timed() ||
+                        std::ranges::any_of(domain.actions, [](const Action& a) { return !a.costs.empty(); });
     return options.optimal && priced ? "backward deduction finds the fewest steps, which may not cost least" : "";
 }
 
@@ -42,7 +41,8 @@ bool outruns_search(const Theory& theory) {
         }
         return senses && writes;
     };
-    return !theory.domain().constraints.empty() || std::ranges::any_of(theory.domain().actions, is_elusive);
+    return theory.timed() || !theory.domain().constraints.empty() ||
+           std::ranges::any_of(theory.domain().actions, is_elusive);
 }
 
 class Abducer {
@@ -184,15 +184,15 @@ private:
         return values && with(terms_.number(values->front()));
     }
 
-    // An argument that says which fluent a step writes. Left open, it could be any.
+    // An argument that says what a step writes, or where. Left open, it could be anything.
     Term harmful_argument(const PartialPlan& plan) {
         for (const Step& step : plan.steps) {
             for (const Law& law : step.schema->laws) {
                 Bindings bindings;
                 if (!match(law.occurs, unifier_.resolve(step.occurs), bindings)) continue;
                 for (const Effect& effect : law.effects) {
-                    if (!effect.fluent || effect.kind == Effect::Kind::sense) continue;
-                    if (const Term open = first_unknown(substitute(terms_, effect.fluent, bindings))) return open;
+                    if (effect.kind != Effect::Kind::assign && effect.kind != Effect::Kind::occlude) continue;
+                    if (const Term open = first_unknown(substitute(terms_, effect.formula, bindings))) return open;
                 }
             }
         }
@@ -205,7 +205,7 @@ private:
         std::ranges::for_each(query_.theory.facts(), take, &Axiom::formula);
         for (const InitialValue& initial : query_.theory.initial_values()) {
             take(initial.fluent);
-            identifiers_.push_back(initial.value);
+            if (initial.value.op() < Op::truth) identifiers_.push_back(initial.value);
         }
         identifiers_.push_back(terms_.name("anything"));
         std::sort(identifiers_.begin(), identifiers_.end());

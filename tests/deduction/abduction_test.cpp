@@ -88,6 +88,18 @@ TEST_CASE("it prepares for a constraint") {
         (-> (occurs ?a ?i kindle) (holds (finish ?i) lit)) (goal (= (value ?t place) cave)))") == "kindle (walk cave)");
 }
 
+TEST_CASE("it puts steps that take time one after another") {
+    CHECK(deduced(R"((fluent (dough) (bread))
+        (action knead :duration 2 :effect (dough)) (action bake :duration 5 :precondition (dough) :effect (bread))
+        (goal (bread)))") == "knead bake");
+}
+
+TEST_CASE("it settles an argument that would do harm if left open") {
+    CHECK(deduced(R"((holds t-now (whole vase)) (holds t-now (whole jug))
+        (-> (occurs ?a ?i (smash ?x)) (and (holds (finish ?i) calm) (= (value (finish ?i) (whole ?x)) false)))
+        (goal (and (holds ?t calm) (holds ?t (whole vase)))))") == "(smash jug)");
+}
+
 TEST_CASE("it disarms a side effect, or says that there is no plan") {
     const std::string theory = R"((holds t-now dry)
         (-> (occurs ?a ?i cross) (holds (finish ?i) across))

@@ -1,4 +1,4 @@
-// Questions about the present and the past, and the kernel's rule that explains a change.
+// Questions about the present and the past.
 #include <fmt/core.h>
 
 #include <array>
@@ -7,7 +7,7 @@
 #include "logic/print.hpp"
 #include "prover/deduction/answer.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/proofs.hpp"
+#include "tests/support/theories.hpp"
 
 namespace hence::test {
 namespace {
@@ -117,36 +117,6 @@ TEST_CASE("a change that no action could have made explains nothing") {
         (= t-now 10) (closed wizard) (= (value 0 day) true) (= (value 5 day) false)
         (-> (and (wizard ?a) (occurs ?a ?i eclipse)) (= (value (finish ?i) day) false)))";
     CHECK(reply_to(theory, "(occurs ?who ?when eclipse)") == "unknown");
-}
-
-TEST_CASE("the kernel explains only a past change, by all its causes, and only in an answer") {
-    const std::string theory =
-        "(= t-now 10) (-> (occurs ?a ?i douse) (= (value (finish ?i) lit) false)) (= (value 0 lit) true)";
-    const auto doused_by = [](int time) {
-        return fmt::format(
-            "(exists (?a ?i) (and (occurs ?a ?i douse) (<= 0 (clock (finish ?i))) (<= (clock (start ?i)) {})))", time);
-    };
-    const auto judge = [&](const std::string& more, const std::string& value, const std::string& last) {
-        const std::string seen = fmt::format("(= (value 5 lit) {})", value);
-        return verdict_on_lines(theory + more + seen, {"(= (value 0 lit) true) narrated", seen + " narrated", last},
-                                Proof::Claim::answer);
-    };
-    CHECK(judge("", "false", doused_by(5) + " explanation 1 2") == "accepted");
-    CHECK_THAT(judge("", "false", doused_by(4) + " explanation 1 2"), ContainsSubstring("expected"));
-    CHECK_THAT(judge("", "false", doused_by(5) + " explanation 2 1"), ContainsSubstring("not in the past"));
-    CHECK_THAT(judge("", "true", doused_by(5) + " explanation 1 2"), ContainsSubstring("two different values"));
-    CHECK_THAT(judge("", "dim", "false explanation 1 2"), ContainsSubstring("no action could"));
-    CHECK_THAT(judge("(-> (occurs ?a ?i storm) (occlude ?i lit))", "false", doused_by(5) + " explanation 1 2"),
-               ContainsSubstring("storm"));
-    CHECK_THAT(verdict_on_lines(theory + "(= (value 15 lit) false)",
-                                {"(= (value 0 lit) true) narrated", "(= (clock t-now) 10) ordering",
-                                 "(= (value 15 lit) false) narrated", doused_by(15) + " explanation 1 3"},
-                                Proof::Claim::answer),
-               ContainsSubstring("not in the past"));
-    CHECK_THAT(verdict_on_lines(theory + "(= (value 5 lit) false)",
-                                {"(= (value 0 lit) true) axiom", "(= (value 5 lit) false) axiom",
-                                 doused_by(5) + " explanation 1 2"}),
-               ContainsSubstring("a plan may not"));
 }
 
 TEST_CASE("the reasons are the axioms used and what they gave, with their lines") {

@@ -1,4 +1,6 @@
 // For each rule, steps that it accepts and near misses that it must reject.
+#include <fmt/core.h>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/proofs.hpp"
 
@@ -339,6 +341,37 @@ TEST_CASE("a narrated event cannot be skipped or reworded") {
     hold_rule(bakery, {"(= (value 18 (open)) false) narrated", "(= (clock t-end) 20) ordering"}, {},
               {"(not (occlude (interval t-now t-end) (open))) persistence", "(= (value 18 (open)) false) narrated"},
               Proof::Claim::plan);
+}
+
+TEST_CASE("only a past change is explained, by all that may have caused it, and only in an answer") {
+    const std::string theory =
+        "(= t-now 10) (-> (occurs ?a ?i douse) (= (value (finish ?i) lit) false)) (= (value 0 lit) true)";
+    const auto doused_by = [](int time) {
+        return fmt::format(
+            "(exists (?a ?i) (and (occurs ?a ?i douse) (<= 0 (clock (finish ?i))) (<= (clock (start ?i)) {})))", time);
+    };
+    const auto judge = [&](const std::string& more, const std::string& value, const std::string& last) {
+        const std::string seen = fmt::format("(= (value 5 lit) {})", value);
+        return verdict_on_lines(theory + more + seen, {"(= (value 0 lit) true) narrated", seen + " narrated", last},
+                                Proof::Claim::answer);
+    };
+    CHECK(judge("", "false", doused_by(5) + " explanation 1 2") == "accepted");
+    CHECK_THAT(judge("", "false", doused_by(4) + " explanation 1 2"), ContainsSubstring("expected"));
+    CHECK_THAT(judge("", "false", doused_by(5) + " explanation 2 1"), ContainsSubstring("not in the past"));
+    CHECK_THAT(judge("", "true", doused_by(5) + " explanation 1 2"), ContainsSubstring("two different values"));
+    CHECK_THAT(judge("", "dim", "false explanation 1 2"), ContainsSubstring("no action could"));
+    CHECK_THAT(judge("(-> (occurs ?a ?i storm) (occlude ?i lit))", "false", doused_by(5) + " explanation 1 2"),
+               ContainsSubstring("storm"));
+    CHECK_THAT(verdict_on_lines(theory + "(= (value 15 lit) false)",
+                                {"(= (value 0 lit) true) narrated", "(= (clock t-now) 10) ordering",
+                                 "(= (value 15 lit) false) narrated", doused_by(15) + " explanation 1 3"},
+                                Proof::Claim::answer),
+               ContainsSubstring("not in the past"));
+    CHECK_THAT(verdict_on_lines(theory + "(= (value 5 lit) false)",
+                                {"(= (value 0 lit) true) axiom", "(= (value 5 lit) false) axiom",
+                                 doused_by(5) + " explanation 1 2"}),
+               ContainsSubstring("a plan may not"));
+    CHECK_THAT(judge("(rate lit 1)", "false", doused_by(5) + " explanation 1 2"), ContainsSubstring("by itself"));
 }
 
 }  // namespace

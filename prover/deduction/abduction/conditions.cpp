@@ -89,6 +89,8 @@ bool Conditions::require(PartialPlan& plan, Term formula, bool truth, const Need
 }
 
 bool Conditions::require_atom(PartialPlan& plan, Term atom, bool truth, const Need& context) {
+    // Steps are put one after another, and the narrator finds out whether the clock agrees.
+    if (atom.has(Op::clock) || atom.has(Op::duration)) return true;
     if (atom.is(Op::before)) {
         const std::optional<Node> first = node_at(atom[truth ? 0 : 1]);
         const std::optional<Node> second = node_at(atom[truth ? 1 : 0]);
