@@ -9,7 +9,7 @@ Lookahead::Lookahead(Problem& problem)
 
 const Path& Lookahead::follow(StateBuffer& state) {
     taken_.clear();
-    mended_.assign(in_use_.size(), false);
+    mends_ = 0;
     sketch_.begin(state.data());
     do {
         take_obvious(state);
@@ -58,8 +58,9 @@ bool Lookahead::take(StateBuffer& state, const Candidate& candidate) {
     if (!sketch_.take(state, candidate.id)) return false;
     taken_.push_back(candidate.id);
     if (candidate.kind == Candidate::Kind::mend) {
-        mended_[candidate.subgoal] = true;
+        ++mends_;
     } else {
+        mends_ = 0;
         sketch_.retire(candidate.subgoal);
     }
     return true;
@@ -83,6 +84,7 @@ void Lookahead::take_obvious(StateBuffer& state) {
 }
 
 void Lookahead::list_candidates(State state) {
+    constexpr std::uint32_t max_mends = 2;
     candidates_.clear();
     const auto pending = sketch_.pending();
     if (pending.empty()) return;
@@ -102,7 +104,7 @@ void Lookahead::list_candidates(State state) {
         }
         for (const Proposition given : gives) {
             const std::optional<Proposition> waiting = sketch_.waiting_for(given);
-            if (waiting && !mended_[*waiting] && spares(id, *waiting))
+            if (waiting && mends_ < max_mends && spares(id, *waiting))
                 candidates_.push_back({Candidate::Kind::mend, id, *waiting});
         }
     }

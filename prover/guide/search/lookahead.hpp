@@ -51,7 +51,7 @@ private:
     Sketch sketch_;
     std::vector<std::uint32_t> in_use_;  // by proposition, the last round in which it was
     std::uint32_t round_ = 0;
-    std::vector<bool> mended_;  // by subgoal. Each is mended at most once, so the whole ends.
+    std::uint32_t mends_ = 0;  // since the last subgoal was reached. They are limited, so the whole ends.
     std::vector<Candidate> candidates_;
     Path applicable_, taken_;
 };
