@@ -9,8 +9,7 @@ namespace hence::guide {
 
 class Symmetry::Finder {
 public:
-    Finder(const Problem& problem)
-        : problem_(problem), task_(problem.space.task()), image_(task_.facts.size()) {
+    Finder(const Problem& problem) : problem_(problem), task_(problem.space.task()), image_(task_.facts.size()) {
         for (std::size_t i = 0; i < image_.size(); ++i) image_[i] = static_cast<Fact>(i);
         users_ = Lists<std::uint32_t>(image_.size(), [&](const auto& put) {
             for (std::uint32_t i = 0; i <= task_.operators.size(); ++i) {
@@ -64,7 +63,8 @@ private:
 
     Key name(Fact fact, Term a, Term b) const {
         const FactInfo& info = task_[fact];
-        Key key{info.fluent.head() ? info.fluent.head().id() : 0, info.value ? info.value.id() : 0};
+        Key key{index(info.fluent.op()), info.fluent.head() ? info.fluent.head().id() : 0,
+                info.value ? info.value.id() : 0};
         for (const Term object : info.fluent.args()) key.push_back((object == a ? b : object == b ? a : object).id());
         return key;
     }
@@ -122,8 +122,7 @@ private:
     Set<Key> signatures_;
 };
 
-Symmetry::Symmetry(Problem& problem)
-    : problem_(problem), swaps_(Finder(problem).run()) {}
+Symmetry::Symmetry(Problem& problem) : problem_(problem), swaps_(Finder(problem).run()) {}
 
 void Symmetry::canonicalize(Word* state, std::vector<Fact>* origins) const {
     const StateSpace& space = problem_.space;

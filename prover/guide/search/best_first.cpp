@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "prover/guide/pruning/stubborn_sets.hpp"
+
 namespace hence::guide {
 namespace {
 
@@ -16,6 +18,7 @@ public:
           state_(problem.start),
           tree_(space_, canonical_state(), 2 * (sizeof(Record) + sizeof(Node))),
           records_(1) {
+        if (settings_.symmetry) stubborn_.emplace(problem);
         estimate(Node::root);
         enqueue(Node::root);
     }
@@ -32,7 +35,7 @@ public:
         if (key != key_of(record)) {
             enqueue(node);
         } else if (space_.holds(tree_[node], problem_.goal)) {
-            plan = settings_.pruning ? settings_.pruning->restore(tree_.path_to(node)) : tree_.path_to(node);
+            plan = settings_.symmetry ? settings_.symmetry->restore(tree_.path_to(node)) : tree_.path_to(node);
             return Status::found;
         } else {
             record.closed = true;
@@ -51,7 +54,7 @@ private:
     };
 
     State canonical_state() {
-        if (settings_.pruning) settings_.pruning->canonicalize(state_.data());
+        if (settings_.symmetry) settings_.symmetry->canonicalize(state_.data());
         return state_.data();
     }
 
@@ -81,7 +84,7 @@ private:
     void expand(Node node) {
         note_expansion(problem_, tree_, node);
         space_.applicable(tree_[node], applicable_);
-        if (settings_.pruning) settings_.pruning->prune(tree_[node], applicable_);
+        if (stubborn_) stubborn_->prune(tree_[node], applicable_);
         if (settings_.order == Search::dfs) std::ranges::reverse(applicable_);
         if (deferred_) settings_.estimator->focus(node);
         for (const OperatorId id : applicable_) {
@@ -115,6 +118,7 @@ private:
     StateSpace& space_;
     Costs& costs_;
     BestFirst settings_;
+    std::optional<StubbornSets> stubborn_;
     bool deferred_;
     StateBuffer state_;
     SearchTree tree_;

@@ -1,6 +1,7 @@
 // The textbook searches, which differ only in which state they take next.
 #pragma once
 
+#include "prover/guide/pruning/symmetry.hpp"
 #include "prover/guide/search/costs.hpp"
 #include "prover/guide/search/search_tree.hpp"
 #include "prover/guide/search/strategy.hpp"
@@ -20,22 +21,12 @@ public:
     virtual Cost bound_after(OperatorId /*step*/) { return 0; }
 };
 
-// Leaves out part of the search, but never every cheapest plan.
-class Pruning {
-public:
-    virtual ~Pruning() = default;
-    virtual void prune(State state, Path& applicable) = 0;
-    // Replaces the state with one that is as far from the goal.
-    virtual void canonicalize(Word* state) = 0;
-    // The real plan, given one that leads from each canonical state to the next.
-    virtual Path restore(Path plan) = 0;
-};
-
 struct BestFirst {
     Search order;  // bfs, dfs, astar or greedy
     std::unique_ptr<Estimator> estimator = nullptr;
-    std::unique_ptr<Pruning> pruning = nullptr;
     Cost bound = infinite_cost;  // for astar, only plans that cost less are looked for
+    // If set, only canonical states are searched, and only stubborn sets of their operators.
+    const Symmetry* symmetry = nullptr;
 };
 
 // Complete. With an estimator that never overestimates, astar finds a cheapest plan.

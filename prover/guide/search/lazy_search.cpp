@@ -27,15 +27,16 @@ public:
     }
 
     Status step() override {
-        if (fresh_) return expand(*std::exchange(fresh_, std::nullopt));
-        Queue* queue = nullptr;
-        for (Queue& other : queues_) {
-            if (!other.open.empty() && (queue == nullptr || other.turns < queue->turns)) queue = &other;
+        if (!fresh_) {
+            Queue* queue = next_queue();
+            if (queue == nullptr) return Status::exhausted;
+            generate(*queue);
+        } else if (!is_goal(*fresh_)) {
+            expand(*std::exchange(fresh_, std::nullopt));
         }
-        if (queue == nullptr) return Status::exhausted;
-        ++queue->turns;
-        generate(*queue);
-        return Status::searching;
+        if (!fresh_ || !is_goal(*fresh_)) return Status::searching;
+        plan = tree_.path_to(*fresh_);
+        return Status::found;
     }
 
 private:
@@ -56,6 +57,17 @@ private:
         std::uint32_t next_preferred = 0, end_preferred = 0;  // in `preferred_`
         std::uint32_t next_other = 0;                         // among the applicable operators
     };
+
+    bool is_goal(Node node) const { return space_.holds(tree_[node], problem_.goal); }
+
+    Queue* next_queue() {
+        Queue* queue = nullptr;
+        for (Queue& other : queues_) {
+            if (!other.open.empty() && (queue == nullptr || other.turns < queue->turns)) queue = &other;
+        }
+        if (queue != nullptr) ++queue->turns;
+        return queue;
+    }
 
     std::optional<OperatorId> next_step(Queue& queue) {
         const Node parent = queue.open.oldest();
@@ -94,14 +106,10 @@ private:
         return !canonical_->insert(state_.data(), Node::root, OperatorId{}).second;
     }
 
-    Status expand(Node node) {
+    void expand(Node node) {
         const State state = tree_[node];
-        if (space_.holds(state, problem_.goal)) {
-            plan = tree_.path_to(node);
-            return Status::found;
-        }
         const std::optional<std::uint32_t> length = problem_.planner.plan(state, problem_.goals);
-        if (!length) return Status::searching;
+        if (!length) return;
         note_expansion(problem_, tree_, node);
         progress_.resize(tree_.size());
         progress_[index(node)].next_preferred = static_cast<std::uint32_t>(preferred_.size());
@@ -115,7 +123,6 @@ private:
             const Path& steps = lookahead_->follow(state_);
             if (steps.size() > 1) note(tree_.insert(state_.data(), node, steps));
         }
-        return Status::searching;
     }
 
     void enqueue(Node node, std::uint32_t length) {

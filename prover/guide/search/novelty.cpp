@@ -6,7 +6,7 @@ namespace hence::guide {
 namespace {
 
 constexpr std::size_t max_facts_for_pairs = 2048;
-constexpr std::size_t max_bytes_for_pairs = std::size_t{48} << 20;
+constexpr std::size_t max_bytes_for_pairs = std::size_t{24} << 20;
 
 std::uint64_t bit_of(Fact fact) { return std::uint64_t{1} << index(fact) % 64; }
 

@@ -36,49 +36,47 @@ void drop_free_steps(Path& plan, Problem& problem, Costs& costs) {
     if (costs.of(shorter, problem.start.data()) <= costs.of(plan, problem.start.data())) plan = std::move(shorter);
 }
 
-RaceResult find_as_told(Problem& problem, Costs& costs, const Options& options, std::uint64_t work_limit) {
-    const Search order = options.search == Search::automatic ? Search::astar : options.search;
-    const Heuristic usual = order == Search::astar ? Heuristic::lmcut : Heuristic::ff;
-    const auto make = [&] {
-        BestFirst settings{order};
-        if (order == Search::astar || order == Search::greedy) {
+Entrant as_told(Problem& problem, Costs& costs, const Options& options) {
+    const auto steered = [&](Search order, Heuristic usual) {
+        return [&, order, usual] {
             const Heuristic chosen = options.heuristic == Heuristic::automatic ? usual : options.heuristic;
-            settings.estimator =
+            auto estimator =
                 options.estimate ? custom_estimator(options, problem, costs) : make_estimator(chosen, problem, costs);
-        }
-        return best_first_search(problem, costs, std::move(settings));
+            return best_first_search(problem, costs, {order, std::move(estimator)});
+        };
     };
-    const Entrant entrant{order == Search::bfs     ? "bfs"
-                          : order == Search::dfs   ? "dfs"
-                          : order == Search::astar ? "astar"
-                                                   : "greedy",
-                          make};
-    return Race(problem, {entrant}).run(work_limit);
+    const auto blind = [&](Search order) { return [&, order] { return best_first_search(problem, costs, {order}); }; };
+    switch (options.search) {
+        // A cheapest plan is found by going outwards in cost, and not in steps.
+        case Search::bfs: return {"bfs", blind(options.optimal ? Search::astar : Search::bfs)};
+        case Search::dfs: return {"dfs", blind(Search::dfs)};
+        case Search::greedy: return {"greedy", steered(Search::greedy, Heuristic::ff)};
+        default: return {"astar", steered(Search::astar, Heuristic::lmcut)};
+    }
 }
 
-bool finds_cheapest(const Options& options, const Costs& costs) {
-    if (options.search == Search::bfs) {
-        const std::vector<Cost>& least = costs.least();
-        return std::ranges::all_of(least, [&](Cost cost) { return cost > 0 && cost == least[0]; });
+// Why the search cannot promise a cheapest plan, or nothing.
+std::string_view doubt_about_cost(const Task& task, const Options& options) {
+    if (task.metric) return "the metric is not a sum of costs, so no plan can be shown to be the cheapest";
+    if (options.search == Search::dfs || options.search == Search::greedy) {
+        return "dfs and greedy do not find a cheapest plan; use astar, bfs or auto";
     }
-    const bool admissible = options.heuristic != Heuristic::goal_count && options.heuristic != Heuristic::add &&
-                            options.heuristic != Heuristic::ff;
-    return (options.search == Search::automatic || options.search == Search::astar) && admissible;
+    const bool overestimates = options.heuristic == Heuristic::goal_count || options.heuristic == Heuristic::add ||
+                               options.heuristic == Heuristic::ff;
+    return overestimates ? "this heuristic may miss the cheapest plan; use blind, max or lmcut" : "";
 }
 
 }  // namespace
 
 SearchResult find_plan(const Task& task, const Options& options, Budget& budget, Statistics& statistics,
                        std::uint64_t work_limit) {
+    if (const std::string_view doubt = doubt_about_cost(task, options); options.optimal && !doubt.empty()) {
+        return {Guidance::Kind::undecided, {}, std::string(doubt)};
+    }
     StateSpace space(task, budget);
     Heuristics heuristics(space, task.goal);
     Problem problem = heuristics.pose(task.initial, task.goal, statistics);
     Costs costs(space);
-    if (options.optimal && !finds_cheapest(options, costs)) {
-        return {Guidance::Kind::undecided,
-                {},
-                "this search and heuristic cannot promise a cheapest plan; astar with lmcut can"};
-    }
     const bool told =
         options.search != Search::automatic || options.heuristic != Heuristic::automatic || options.estimate;
     std::optional<numeric::Envelope> envelope;
@@ -90,7 +88,7 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     }
     std::vector<Entrant> entrants = greedy_entrants(problem);
     if (envelope) numeric::add_entrants(entrants, problem, *envelope);
-    RaceResult result = told              ? find_as_told(problem, costs, options, work_limit)
+    RaceResult result = told              ? Race(problem, {as_told(problem, costs, options)}).run(work_limit)
                         : options.optimal ? find_cheapest(problem, costs, infinite_cost, work_limit)
                                           : find_good(problem, std::move(entrants), costs, work_limit);
     if (result.status == Status::found && !told) drop_free_steps(result.plan, problem, costs);
