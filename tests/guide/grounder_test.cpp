@@ -92,7 +92,7 @@ TEST_CASE("quantifiers may nest inside disjunctions") {
         (:action rest :effect (safe)
           :precondition (forall (?x) (or (lit ?x) (exists (?y) (and (near ?x ?y) (lit ?y)))))))";
     Grounded grounded(domain, "(:objects a b c) (:init (torch a) (torch b) (near a b) (near c b)) (:goal (safe))");
-    CHECK(grounded.cheapest_plan() == Names{"(light b)", "rest"});
+    CHECK(grounded.cheapest_plan() == Names{"(light b)", "(rest)"});
 }
 
 TEST_CASE("a recursive definition can be made false") {

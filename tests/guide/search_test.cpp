@@ -70,9 +70,9 @@ Searched quest(int links) {
 }  // namespace
 
 TEST_CASE("bfs finds the fewest steps, and auto the least cost") {
-    CHECK(search(journey, get_there, {Search::bfs}).first == "teleport");
-    CHECK(search(journey, get_there).first == "saddle");
-    CHECK(search(journey, get_there, {Search::bfs, true}).first == "saddle");
+    CHECK(search(journey, get_there, {Search::bfs}).first == "(teleport)");
+    CHECK(search(journey, get_there).first == "(saddle)");
+    CHECK(search(journey, get_there, {Search::bfs, true}).first == "(saddle)");
 }
 
 TEST_CASE("a search that cannot promise the least cost says so") {
@@ -87,8 +87,9 @@ TEST_CASE("the user's own heuristic steers the search") {
             return std::ranges::any_of(state.facts, is_avoided) ? std::numeric_limits<double>::infinity() : 0;
         };
     };
-    CHECK(search(journey, get_there, {.search = Search::astar, .estimate = avoiding("nothing")}).first == "saddle");
-    CHECK(search(journey, get_there, {.search = Search::astar, .estimate = avoiding("(saddled)")}).first == "teleport");
+    CHECK(search(journey, get_there, {.search = Search::astar, .estimate = avoiding("nothing")}).first == "(saddle)");
+    CHECK(search(journey, get_there, {.search = Search::astar, .estimate = avoiding("(saddled)")}).first ==
+          "(teleport)");
 }
 
 TEST_CASE("a goal whose parts exclude each other has no plan") {
