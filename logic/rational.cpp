@@ -6,6 +6,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -127,7 +128,15 @@ std::string Rational::to_string() const {
 
 double Rational::to_double() const {
     if (!big_) return static_cast<double>(numerator_) / denominator_;
-    return big_->numerator.convert_to<double>() / big_->denominator.convert_to<double>();
+    // Boost throws for an integer past the range of a double, so both are first cut down to their leading bits.
+    const auto leading = [](const auto& whole) {
+        const int excess = whole == 0 ? 0 : std::max(0, static_cast<int>(msb(abs(whole))) - 512);
+        const std::remove_cvref_t<decltype(whole)> kept = abs(whole) >> excess;
+        return std::pair(whole.sign() * kept.template convert_to<double>(), excess);
+    };
+    const auto [above, raised] = leading(big_->numerator);
+    const auto [below, lowered] = leading(big_->denominator);
+    return std::ldexp(above / below, raised - lowered);
 }
 
 std::optional<std::int64_t> Rational::to_integer() const {

@@ -104,11 +104,11 @@ void Conditions::all(Part whole, Way start, Ways& found) {
 
 void Conditions::merge(const Way& origin, Ways& found, std::size_t first) {
     std::vector<Case> cases[2];
-    for (const Way& way : std::span(found).subspan(first)) cases[way.doubtful].push_back(beyond(origin, way));
+    for (const Way& way : std::span(found).subspan(first)) cases[way.doubtful()].push_back(beyond(origin, way));
     found.resize(first);
     for (const bool doubtful : {false, true}) {
         if (cases[doubtful].empty()) continue;
-        found.emplace_back(origin).doubtful = doubtful;
+        found.emplace_back(origin).doubts = doubtful ? 2 : 0;
         found.back().literals.push_back(model_.any_of(cases[doubtful]));
     }
 }
@@ -120,22 +120,26 @@ void Conditions::one(Part part, Way way, Ways& found) {
                                                   : every(part, std::move(way), found);
     }
     if (formula.is(Op::iff)) {
+        const bool outer = std::exchange(among_alternatives, true);
         for (const bool left : {true, false}) {
             const Term first = left ? formula[0] : terms_.negation(formula[0]);
             const Term second = left == positive ? formula[1] : terms_.negation(formula[1]);
             all({terms_.make(Op::conjunction, {first, second}), true}, way, found);
         }
+        among_alternatives = outer;
     } else if (is_connective(formula.op())) {
         way.chosen = way.chosen || !is_closed(formula, way.bindings);
+        const bool outer = std::exchange(among_alternatives, true);
         for (std::size_t i = 0; i < formula.size(); ++i) {
             const std::size_t first = found.size();
             all({formula[i], positive != (formula.is(Op::implies) && i == 0)}, way, found);
             // A part that holds in every state makes the others needless.
             if (found.size() == first + 1 && found.back().literals.size() == way.literals.size() &&
-                found.back().bindings.size() == way.bindings.size() && !found.back().doubtful && !way.chosen) {
+                found.back().bindings.size() == way.bindings.size() && !found.back().doubtful() && !way.chosen) {
                 break;
             }
         }
+        among_alternatives = outer;
     } else {
         reader_.branch(std::move(way), [&](Way& narrowed) { return test(part, narrowed, found); });
     }
@@ -166,9 +170,9 @@ void Conditions::every(Part part, Way way, Ways& found) {
         standard_ = outer;
         for (const bool doubtful : {false, true}) {
             Way kept = closed;
-            kept.doubtful = kept.doubtful || doubtful;
+            if (doubtful) kept.doubts = 2;
             const auto is_avoided = [&](const Way& other) {
-                return (doubtful && other.doubtful) || model_.exclude(kept.literals, beyond(closed, other));
+                return (doubtful && other.doubtful()) || model_.exclude(kept.literals, beyond(closed, other));
             };
             if (std::ranges::all_of(against, is_avoided)) found.push_back(std::move(kept));
             if (outer == Standard::provable || std::ranges::none_of(against, &Way::doubtful)) break;

@@ -24,6 +24,8 @@ public:
 
     // The latest part of a formula that left no way, with the values that its variables had.
     Term obstacle;
+    // Whether the formulas at hand are alternatives, of which any one will do.
+    bool among_alternatives = false;
 
 private:
     struct Part {
@@ -55,6 +57,9 @@ private:
     void compare_quantities(Op relation, Term left, Term right, const Way& way, Ways& found);
     // Keeps the way if the verdict is as wanted, or may be and that is enough.
     void conclude(Verdict verdict, bool positive, Way& way, Ways& found);
+    // The same for a statement about values, which the premises decide.
+    void decide(Op relation, Term left, Term right, bool positive, Way& way, Ways& found);
+    void note_doubt(Term statement, bool may_be_denial);
     bool passes(Verdict verdict, bool positive, Way& way);
     std::span<const Term> rows(Term pattern, const Bindings& bindings);
 

@@ -46,7 +46,7 @@ void Effects::set(Term fluent, Term value) { assignments_.push_back({fluent, val
 bool Effects::name_fresh_values(const Law& law, Way& way) {
     bool named = true;
     for (const Effect& effect : law.effects) {
-        if (effect.kind != Effect::Kind::assign || effect.phase != reader_.phase || way.doubtful) continue;
+        if (effect.kind != Effect::Kind::assign || effect.phase != reader_.phase || way.doubtful()) continue;
         for_each_part(effect.formula, Op::fresh, [&](Term fresh) {
             if (!named || way.bindings[fresh]) return;
             const Effect* sense = sensing(law, fresh);
@@ -90,10 +90,10 @@ bool Effects::finish() {
         }
     }
     for (const Assignment& assignment : assignments_) {
-        if (assignment.value && !assignment.way.doubtful) assign(assignment);
+        if (assignment.value && !assignment.way.doubtful()) assign(assignment);
     }
     for (const Assignment& assignment : assignments_) {
-        if (!assignment.value || assignment.way.doubtful) {
+        if (!assignment.value || assignment.way.doubtful()) {
             blur(relevant(assignment.target), assignment, assignment.way.literals);
         }
         blur_aliases(assignment);
@@ -147,7 +147,7 @@ bool Effects::may_alias(Term a, Term b, Case& condition) {
 bool Effects::avoid_clash(const Assignment& a, const Assignment& b) {
     if (!a.value || !b.value || !may_equal(a.target, b.target)) return true;
     // The instances that no stated fact gives, or that only stand for others, do not count against their own effect.
-    const bool is_general = a.way.doubtful || b.way.doubtful || a.target != b.target;
+    const bool is_general = a.way.doubtful() || b.way.doubtful() || a.target != b.target;
     if (a.effect == b.effect && a.way.chosen && is_general) return true;
     Case both = a.way.literals;
     if (!assume(both, b.way.literals) || !may_alias(a.target, b.target, both)) return true;
@@ -157,6 +157,7 @@ bool Effects::avoid_clash(const Assignment& a, const Assignment& b) {
         for (const auto& [second, second_case] : seconds) {
             Case clash = both;
             if (first == second || !assume(clash, first_case) || !assume(clash, second_case)) continue;
+            if (a.way.doubts + b.way.doubts > 1) model_.doubts.note_interplay();
             if (!model_.exclude(event_.precondition, clash)) return false;
         }
     }
@@ -207,7 +208,9 @@ void Effects::blur_aliases(const Assignment& assignment) {
         model_.query.budget.spend();
         Case condition = assignment.way.literals;
         const Term subject = model_[id].subject;
-        if (subject != target && may_alias(target, subject, condition)) blur(id, assignment, condition);
+        if (subject == target || !may_alias(target, subject, condition)) continue;
+        for (std::size_t i = 0; i < target.size(); ++i) model_.doubts.note(terms_.equal(target[i], subject[i]));
+        blur(id, assignment, condition);
     }
 }
 
@@ -220,6 +223,11 @@ void Effects::blur(VariableId id, const Assignment& cause, const Case& condition
     const Term value = cause.value ? substitute(terms_, cause.value, cause.way.bindings) : Term();
     if (value && value.is_identifier() && !assume(changed, !model_.literal(id, value))) return;
     if (!add_by_default({id, unknown, std::move(changed)})) return;
+    if (value && (!value.is_identifier() || cause.way.doubts > 1)) model_.doubts.note_interplay();
+    if (value && value.is_identifier()) {
+        model_.allow(id, value);
+        model_.doubts.note_blur(model_.literal(id, value).atom);
+    }
     newly_valued_.insert(event_.writes.size() - 1);
     renewals_.emplace_back(unknown, event_.writes.back().condition);
 }
@@ -247,7 +255,7 @@ void Effects::renew(Term unknown, const Case& condition) {
 }
 
 void Effects::teach(const Firing& firing, const Effect& effect) {
-    if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh) || firing.way.doubtful) return;
+    if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh) || firing.way.doubtful()) return;
     const Term learner = substitute(terms_, effect.agent, firing.way.bindings);
     if (effect.phase != reader_.phase || learner != model_.query.theory.planner) return;
     const Effect* sense = sensing(*firing.law, effect.value);

@@ -29,26 +29,32 @@ public:
           conditions_(model, reader_),
           maker_(model, reader_, conditions_) {}
 
-    Network operator()() {
+    std::optional<Network> operator()() {
         jobs_.push_back({Job::Kind::goal});
         if (!theory_.narrative().empty()) jobs_.push_back({Job::Kind::narration});
         // New work comes before work done again, and pools grow last, so that few jobs are done more than twice.
         do {
             run_new_jobs();
             if (model_.stale.empty()) reader_.pools().update();
-        } while (run_stale_jobs());
-        return collect();
+        } while (run_stale_jobs() && has_time());
+        return has_time() ? std::optional(collect()) : std::nullopt;
     }
 
 private:
+    bool has_time() const {
+        constexpr std::uint64_t most = 20'000'000;
+        return model_.effort.may_ground_long ||
+               model_.query.budget.spent() - began_ < std::min(model_.effort.work, most);
+    }
+
     void run_new_jobs() {
-        for (follow_news(); started_ < jobs_.size(); follow_news()) run(static_cast<JobId>(started_++));
+        for (follow_news(); started_ < jobs_.size() && has_time(); follow_news()) run(static_cast<JobId>(started_++));
     }
 
     bool run_stale_jobs() {
         std::vector<JobId> stale = std::exchange(model_.stale, {});
         std::erase_if(stale, [&](JobId id) { return std::exchange(jobs_[index(id)].waiting, true); });
-        for (const JobId id : stale) run(id);
+        for (auto id = stale.begin(); id != stale.end() && has_time(); ++id) run(*id);
         return !stale.empty();
     }
 
@@ -57,6 +63,7 @@ private:
         job.waiting = false;
         model_.running = id;
         conditions_.obstacle = {};
+        conditions_.among_alternatives = job.kind == Job::Kind::derivation;
         bool fruitful = true;
         switch (job.kind) {
             case Job::Kind::goal:
@@ -101,8 +108,8 @@ private:
     void follow(const Variable& variable) {
         const Term subject = variable.subject;
         if (variable.kind == Variable::Kind::fluent) {
-            const auto use = model_.detail.uses.find(subject);
-            seek_writers(subject, use == model_.detail.uses.end() ? std::uint8_t{both_ways} : use->second);
+            const auto use = model_.numbers.uses.find(subject);
+            seek_writers(subject, use == model_.numbers.uses.end() ? std::uint8_t{both_ways} : use->second);
         } else if (subject && subject.is(Op::standard_id)) {
             for (const VariableId carrier : carriers_[subject[0]]) seek_sensors(carrier, subject[0]);
             if (!std::exchange(seeks_teachers_, true)) seek_teachers();
@@ -225,6 +232,7 @@ private:
     Conditions conditions_;
     StepMaker maker_;
 
+    const std::uint64_t began_ = model_.query.budget.spent();
     std::deque<Job> jobs_;
     std::size_t started_ = 0, variables_seen_ = 0;
     bool seeks_teachers_ = false;
@@ -234,6 +242,6 @@ private:
 
 }  // namespace
 
-Network ground(Model& model) { return Grounder(model)(); }
+std::optional<Network> ground(Model& model) { return Grounder(model)(); }
 
 }  // namespace hence::guide::open

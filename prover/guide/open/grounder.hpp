@@ -7,7 +7,7 @@
 
 namespace hence::guide::open {
 
-// Fills the model.
-Network ground(Model& model);
+// Fills the model. Null if that takes more work than its effort allows.
+std::optional<Network> ground(Model& model);
 
 }  // namespace hence::guide::open

@@ -21,13 +21,14 @@ bool assume(Case& given, const Case& more) {
     return std::ranges::all_of(more, [&](Literal literal) { return assume(given, literal); });
 }
 
-Model::Model(Query& asked, const Achievers& index, Detail allowed)
+Model::Model(Query& asked, const Achievers& index, const Effort& allowed, const Numbers& known, const Guesses& guesses)
     : query(asked),
       terms(asked.terms),
       achievers(index),
-      detail(std::move(allowed)),
+      effort(allowed),
+      numbers(known),
       values(asked.terms),
-      premises(asked, values) {}
+      premises(asked, values, guesses) {}
 
 VariableId Model::find(Term subject) const {
     const auto found = by_subject_.find(subject);
@@ -41,7 +42,7 @@ VariableId Model::fluent(Term subject) {
     if (query.theory.domain().derived.contains(name)) return variable(Kind::derived, subject);
     const Term initial = premises.initial_value(subject);
     if (!achievers.may_change(name)) return variable(Kind::fixed, subject, initial);
-    const bool is_quantity = achievers.calculates(name) && !detail.hopeful && !detail.listed.contains(subject) &&
+    const bool is_quantity = achievers.calculates(name) && !effort.hopeful && !numbers.listed.contains(subject) &&
                              (initial.is(Op::number) || !initial.is_identifier());
     const VariableId id = variable(is_quantity ? Kind::quantity : Kind::fluent, subject, initial);
     named[name].push_back(id);

@@ -130,20 +130,27 @@ enum class Topic : std::uint8_t {
     use,        // this unknown, which an effect leaves, appears in a new value or a new fluent
 };
 
-// How much detail a model keeps. Past it, values become summaries.
-struct Detail {
-    std::size_t nesting = 0;  // of unknowns
-    std::size_t values = 0;   // that one term of the theory may work out to
+// How much detail a model keeps, past which values become summaries, and how hard it is searched.
+struct Effort {
+    std::size_t nesting;      // of unknowns
+    std::size_t values;       // that one term of the theory may work out to
+    std::size_t samples = 1;  // of the unknown numbers
+    std::uint64_t work;       // for each search that need not end, and for grounding
+    bool may_ground_long = false;
     // A cautious model fails each test that depends on a summary, so its plans are real. A hopeful one passes it, and
     // has no quantities: it is finite, and has a plan if the theory does.
     bool hopeful = false;
-    Set<Term> listed;              // numeric fluents that cannot be quantities
-    Map<Term, std::uint8_t> uses;  // which changes of them are of use, where a model with quantities has shown that
+};
+
+// What earlier models of the theory have shown about its numeric fluents.
+struct Numbers {
+    Set<Term> listed;              // those that cannot be quantities
+    Map<Term, std::uint8_t> uses;  // which changes of them may be of use
 };
 
 class Model {
 public:
-    Model(Query& asked, const Achievers& index, Detail allowed);
+    Model(Query& asked, const Achievers& index, const Effort& allowed, const Numbers& known, const Guesses& guesses);
 
     Variable& operator[](VariableId id) { return variables[index(id)]; }
     const Variable& operator[](VariableId id) const { return variables[index(id)]; }
@@ -182,9 +189,11 @@ public:
     Query& query;
     Terms& terms;
     const Achievers& achievers;
-    const Detail detail;
+    const Effort& effort;
+    const Numbers& numbers;
     const Values values;
     Premises premises;
+    Doubts doubts;
 
     std::deque<Variable> variables;
     std::vector<AtomInfo> atoms;

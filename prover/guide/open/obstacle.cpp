@@ -150,7 +150,10 @@ private:
         }
         if (variable.kind == Variable::Kind::flag) return ", which no action gives";
         if (variable.kind != Variable::Kind::comparison) return ", which no rule gives";
-        const Linear sum(variable.subject[0]);
+        const Prospect& prospect = reach_.prospect(need);
+        if (prospect.unbounded()) return fmt::format(", but nothing bounds {}", wording_.term(prospect.unbounded()));
+        if (prospect.is_helped()) return ", but no steps add up to that";
+        const Linear& sum = prospect.sum();
         const auto& [part, factor] =
             *std::ranges::find_if(sum.parts, [](const auto& p) { return has_quantity(p.first); });
         const char* verb = variable.subject.is(Op::equal) ? "changes" : factor > 0 ? "lowers" : "raises";
@@ -187,13 +190,13 @@ std::string find_conflict(const Model& model, const Network& network) {
         const auto given = std::ranges::find_if(*network.goal, [&](Literal part) { return effect_on(part, true); });
         const auto undone = std::ranges::find_if(*network.goal, [&](Literal part) { return effect_on(part, false); });
         if (given != network.goal->end() && undone != network.goal->end()) {
-            return fmt::format("{} gives {}, but then {} {}", wording.term(step.action), wording.literal(*given),
+            return fmt::format(": {} gives {}, but then {} {}", wording.term(step.action), wording.literal(*given),
                                wording.literal(*undone),
                                has_unknown(write_to(step, undone->variable)->value) ? "may not hold" : "does not hold");
         }
         for (const Literal need : step.start.precondition) {
             if (!step.action || !shortage.empty() || model[need.variable].kind != Variable::Kind::comparison) continue;
-            shortage = fmt::format("{} needs {}", wording.term(step.action), wording.literal(need));
+            shortage = fmt::format("; {} needs {}", wording.term(step.action), wording.literal(need));
         }
     }
     return shortage;

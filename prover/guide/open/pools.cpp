@@ -28,12 +28,12 @@ void Pools::add_numerals(std::vector<Term>& values) {
     for (const Variable& variable : model_.variables) {
         if (variable.initial && variable.initial.is(Op::number)) largest = std::max(largest, variable.initial.number());
     }
-    const auto count = static_cast<std::int64_t>(model_.detail.values / 2);
+    const auto count = static_cast<std::int64_t>(model_.effort.values / 2);
     for (std::int64_t whole = 0; whole < count && largest + 1 >= whole; ++whole) {
         if (const Term numeral = model_.terms.number(whole); !among(values, numeral)) values.push_back(numeral);
     }
     model_.summarised = true;
-    if (model_.detail.hopeful) values.push_back(model_.values.numerals({}));
+    if (model_.effort.hopeful) values.push_back(model_.values.numerals({}));
 }
 
 void Pools::update() {

@@ -20,7 +20,8 @@ bool is_numeric(Term value) { return !value.is(Op::symbol) && !value.is(Op::trut
 
 }  // namespace
 
-Premises::Premises(Query& query, const Values& values) : query_(query), terms_(query.terms), values_(values) {
+Premises::Premises(Query& query, const Values& values, const Guesses& guesses)
+    : query_(query), terms_(query.terms), values_(values), guesses_(guesses) {
     const Domain& domain = query.theory.domain();
     Set<Term> used;
     for (const HornRule& rule : domain.rules) {
@@ -48,7 +49,8 @@ Term Premises::initial_value(Term fluent) {
     const Term unknown = terms_.value(terms_.now(), fluent);
     if (const auto found = equations_.find(unknown); found != equations_.end()) return at_now(found->second);
     note_undecided(fluent.head());
-    return unknown;
+    const auto guess = guesses_.find(unknown);
+    return guess == guesses_.end() ? unknown : guess->second;
 }
 
 Term Premises::at_now(Term term, const Bindings& bindings) {
@@ -144,7 +146,8 @@ Verdict Premises::holds(Term atom) {
         }
     }
     note_undecided(atom.head());
-    return Verdict::unknown;
+    const auto guess = guesses_.find(atom);
+    return guess == guesses_.end() ? Verdict::unknown : verdict_of(guess->second.is(Op::truth));
 }
 
 Range Premises::range(const Linear& sum) const {

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "prover/guide/open/doubts.hpp"
 #include "prover/guide/open/values.hpp"
 #include "prover/kernel/query.hpp"
 
@@ -18,7 +19,7 @@ enum class Verdict : std::uint8_t {
 
 class Premises {
 public:
-    Premises(Query& query, const Values& values);
+    Premises(Query& query, const Values& values, const Guesses& guesses);
 
     // An identifier, an unknown or a sum of unknowns.
     Term initial_value(Term fluent);
@@ -58,6 +59,7 @@ private:
     Query& query_;
     Terms& terms_;
     const Values& values_;
+    const Guesses& guesses_;
 
     std::vector<Term> formulas_, mentioned_;
     Map<Term, Term> equations_;  // from an unknown to its value

@@ -33,7 +33,8 @@ void Reach::add_triggers(const Case& condition, std::initializer_list<const std:
     const std::size_t step = triggers_.size();
     triggers_.push_back({&condition, count(condition)});
     for (const std::vector<Write>* list : writes) {
-        for (const Write& write : *list) triggers_.push_back({&write.condition, count(write.condition), 0, &write});
+        for (const Write& write : *list)
+            triggers_.push_back({&write.condition, count(write.condition), 0, &write, list});
     }
     triggers_[step].dependents = static_cast<std::uint32_t>(triggers_.size() - step - 1);
 }
@@ -44,35 +45,19 @@ void Reach::start() {
         const Variable& variable = model_[literal.variable];
         reach(model_.atoms[i].value == variable.initial ? literal : !literal);
         if (variable.kind != Variable::Kind::comparison) continue;
-        if (holds_at_first(variable.subject)) reach(literal);
-        for (const auto& [part, factor] : Linear(variable.subject[0]).parts) {
-            const std::uint8_t helpful = variable.subject.is(Op::equal) ? both_ways : factor > 0 ? down : up;
-            if (part.is(Op::parameter)) {
-                compared_[model_.find(part[0])].emplace_back(literal, helpful);
-                if (model_.query.theory.domain().rate_of(part[0])) reach(literal);
-            } else if (has_quantity(part)) {
-                reach(literal);
-            }
+        const Prospect& prospect = prospects_.try_emplace(literal.atom, model_, variable.subject).first->second;
+        if (prospect.may_hold()) reach(literal);
+        for (const auto& [part, factor] : prospect.sum().parts) {
+            if (!prospect.may_hold() && part.is(Op::parameter)) compared_[model_.find(part[0])].push_back(literal);
         }
     }
-}
-
-bool Reach::holds_at_first(Term comparison) {
-    const Linear sum(comparison[0]);
-    Linear at_first;
-    at_first.constant = sum.constant;
-    for (const auto& [part, factor] : sum.parts) {
-        if (has_quantity(part) && !part.is(Op::parameter)) return true;
-        at_first.add(part.is(Op::parameter) ? model_[model_.find(part[0])].initial : part, factor);
-    }
-    return model_.premises.compare(comparison.op(), at_first.term(model_.terms), comparison[1]) == Verdict::yes;
 }
 
 void Reach::count_down(std::size_t trigger) {
     model_.query.budget.spend();
     Trigger& counted = triggers_[trigger];
     if (--counted.missing > 0) return;
-    if (counted.write) apply(*counted.write);
+    if (counted.write) apply(*counted.write, *counted.event);
     if (counted.head) reach({*counted.head, model_[*counted.head].variable});
     for (std::size_t i = 1; i <= counted.dependents; ++i) count_down(trigger + i);
 }
@@ -83,23 +68,26 @@ void Reach::reach(Literal literal) {
     queue_.push_back(key(literal));
 }
 
-void Reach::apply(const Write& write) {
+void Reach::apply(const Write& write, const std::vector<Write>& event) {
     const Variable& variable = model_[write.variable];
-    if (variable.kind == Variable::Kind::quantity) {
-        const Range change = model_.premises.range(Linear(write.value, model_.values.quantity(variable.subject)));
-        if (!change.most || *change.most > 0) move(write.variable, up);
-        if (!change.least || *change.least < 0) move(write.variable, down);
-    } else if (write.value != variable.initial) {
+    if (variable.kind != Variable::Kind::quantity) {
+        if (write.value == variable.initial) return;
         reach(model_.literal(write.variable, write.value));
-        reach(!model_.literal(write.variable, variable.initial));
+        return reach(!model_.literal(write.variable, variable.initial));
     }
-}
-
-void Reach::move(VariableId quantity, std::uint8_t direction) {
-    if ((std::exchange(moved_[quantity], moved_[quantity] | direction) & direction) != 0) return;
-    for (const auto& [literal, helpful] : compared_[quantity]) {
-        if ((helpful & direction) != 0) reach(literal);
+    // Writes that always go together count by their net effect.
+    SmallVector<const Write*> together;
+    for (const Write& other : event) {
+        if (model_[other.variable].kind == Variable::Kind::quantity) together.push_back(&other);
     }
+    if (!std::ranges::all_of(together, [](const Write* one) { return one->condition.empty(); })) together = {&write};
+    std::erase_if(compared_[write.variable], [&](Literal literal) {
+        model_.query.budget.spend(4);
+        Prospect& prospect = prospects_.at(literal.atom);
+        prospect.consider(span_of(together));
+        if (prospect.may_hold()) reach(literal);
+        return prospect.may_hold();
+    });
 }
 
 bool Reach::may_hold(const Case& condition) const {
@@ -117,7 +105,7 @@ void Reach::simplify(std::vector<Write>& writes) const {
     std::erase_if(writes, [&](Write& write) { return !simplify(write.condition); });
 }
 
-void Reach::simplify(Network& network) {
+bool Reach::simplify(Network& network) {
     // Rules were found from the goal backwards, so going through them in reverse settles most in one pass.
     for (bool settled = false; !std::exchange(settled, true);) {
         model_.query.budget.spend(network.derivations.size());
@@ -138,7 +126,7 @@ void Reach::simplify(Network& network) {
         return !simplify(step.finish->precondition);
     });
     for (Occasion& occasion : network.occasions) simplify(occasion.writes);
-    if (network.goal && !simplify(*network.goal)) network.goal.reset();
+    return simplify(*network.goal);
 }
 
 }  // namespace hence::guide::open

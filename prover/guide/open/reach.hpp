@@ -2,7 +2,7 @@
 #pragma once
 
 #include "prover/guide/lists.hpp"
-#include "prover/guide/open/model.hpp"
+#include "prover/guide/open/prospect.hpp"
 
 namespace hence::guide::open {
 
@@ -12,9 +12,10 @@ public:
 
     bool may_hold(Literal literal) const { return reached_[key(literal)]; }
     bool may_hold(const Case& condition) const;
+    const Prospect& prospect(Literal comparison) const { return prospects_.at(comparison.atom); }
 
-    // Drops what can never happen, and the literals that always hold.
-    void simplify(Network& network);
+    // Drops what can never happen, and the literals that always hold. False if the goal is among the former.
+    bool simplify(Network& network);
 
 private:
     // Something that follows once enough has been reached.
@@ -23,17 +24,17 @@ private:
         std::uint32_t missing;
         std::uint32_t dependents = 0;  // for a step: how many of the next triggers are its writes
         const Write* write = nullptr;
+        const std::vector<Write>* event = nullptr;  // that the write is one of
         std::optional<Atom> head = {};
     };
 
     static std::size_t key(Literal literal) { return 2 * index(literal.atom) + (literal.positive ? 0 : 1); }
     void add_triggers(const Case& condition, std::initializer_list<const std::vector<Write>*> writes);
     void start();
-    bool holds_at_first(Term comparison);
+
     void count_down(std::size_t trigger);
     void reach(Literal literal);
-    void apply(const Write& write);
-    void move(VariableId quantity, std::uint8_t direction);
+    void apply(const Write& write, const std::vector<Write>& event);
     bool simplify(Case& condition) const;
     void simplify(std::vector<Write>& writes) const;
 
@@ -42,9 +43,8 @@ private:
     Lists<std::uint32_t> waiting_;
     std::vector<bool> reached_;
     std::vector<std::size_t> queue_;
-    // For each quantity, the comparisons that it has not yet helped, and which way it would have to move.
-    Map<VariableId, std::vector<std::pair<Literal, std::uint8_t>>> compared_;
-    Map<VariableId, std::uint8_t> moved_;
+    Map<Atom, Prospect> prospects_;
+    Map<VariableId, std::vector<Literal>> compared_;  // for each quantity, the comparisons that may not yet hold
 };
 
 }  // namespace hence::guide::open

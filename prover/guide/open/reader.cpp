@@ -103,7 +103,10 @@ Term Reader::rationed(Term source, Term result) {
     const bool is_stated = result.id() < model_.query.theory.shared_terms()->size();
     if (is_stated || result == model_.values.anything) return result;
     Results& made = results_[source];
-    if (made.terms.size() < model_.detail.values) {
+    // A point has as many values as its coordinates have together.
+    const auto is_coordinate = [](Term part) { return part.is(Op::number) || Values::is_numerals(part); };
+    const bool is_point = result.is(Op::symbol) && std::ranges::all_of(result.args(), is_coordinate);
+    if (made.terms.size() < model_.effort.values * (is_point && model_.effort.hopeful ? 32 : 1)) {
         if (result.is(Op::number)) made.largest = std::max(made.largest.value_or(result.number()), result.number());
         made.terms.insert(result);
     }
@@ -115,7 +118,7 @@ Term Reader::rationed(Term source, Term result) {
 }
 
 bool Reader::has_variable(Term fluent) const {
-    return fluent.is(Op::symbol) && !has_summary(fluent) && nesting(fluent) < model_.detail.nesting;
+    return fluent.is(Op::symbol) && !has_summary(fluent) && nesting(fluent) < model_.effort.nesting;
 }
 
 Term Reader::read(Term time, Term fluent, Way& way) {

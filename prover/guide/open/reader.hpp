@@ -9,8 +9,11 @@ namespace hence::guide::open {
 struct Way {
     Bindings bindings;
     Case literals;
-    bool doubtful = false;  // something that it rests on can be neither proved nor refuted
-    bool chosen = false;    // a variable could have had other values in the same state
+    std::uint8_t doubts = 0;  // how many things it rests on that can be neither proved nor refuted, up to two
+    bool chosen = false;      // a variable could have had other values in the same state
+
+    bool doubtful() const { return doubts > 0; }
+    void doubt() { doubts = doubtful() ? 2 : 1; }
 };
 
 using Ways = std::vector<Way>;

@@ -26,9 +26,18 @@ bool StepMaker::is_ignored(const Action& action, std::size_t place) {
            std::ranges::all_of(action.costs, [&](const Cost& cost) { return is_idle(cost.occurs, cost.amount); });
 }
 
-Term StepMaker::commitment(Term occurs) const {
+// Adds to the way that another agent has committed to the occurrence. Requests for requests could go on for ever.
+bool StepMaker::commit(Term occurs, Way& way) {
     const Term committed = terms_.apply(model_.achievers.commitment(), {occurs[0], occurs[2]});
-    return terms_.holds(terms_.make(Op::start, {occurs[1]}), committed);
+    std::size_t requests = 0;
+    for_each_part(occurs[2], Op::symbol, [&](Term part) {
+        requests += part.size() > 0 && model_.query.theory.domain().action_named(part.head()) ? 1 : 0;
+    });
+    if (reader_.has_variable(committed) && 2 * requests < model_.effort.nesting) {
+        return assume(way.literals, model_.truth(model_.fluent(committed)));
+    }
+    model_.summarised = true;
+    return model_.effort.hopeful;
 }
 
 std::vector<Term> StepMaker::occurrences(const Law& law, const Bindings& bindings) {
@@ -87,11 +96,7 @@ std::vector<Step> StepMaker::steps(Term occurs) {
     Way start;
     if (!conditions_.identify(occurs[0], start) || !conditions_.identify(occurs[2], start)) return steps;
     if (occurs[0] != model_.query.theory.planner) {
-        if (occurs[0] == model_.values.spare) return steps;
-        const Term fluent = commitment(occurs)[0][1];
-        if (!reader_.has_variable(fluent)) return model_.may_miss("requests may be nested without end"), steps;
-        const VariableId id = model_.fluent(fluent);
-        start.literals.push_back(model_.truth(id));
+        if (occurs[0] == model_.values.spare || !commit(occurs, start)) return steps;
     }
     if (!model_.query.theory.domain().constraints.empty()) start.literals.push_back(!broken(model_));
     if (is_declared(occurs)) {
@@ -102,7 +107,10 @@ std::vector<Step> StepMaker::steps(Term occurs) {
         Way matched = start;
         if (!match(law.occurs, occurs, matched.bindings)) continue;
         reader_.phase = Phase::start;
-        for (Way& way : conditions_.ways(law.condition, std::move(matched), Standard::provable)) {
+        conditions_.among_alternatives = action_->laws.size() > 1;
+        Ways ways = conditions_.ways(law.condition, std::move(matched), Standard::provable);
+        conditions_.among_alternatives = false;
+        for (Way& way : ways) {
             const Law* proved = way.chosen ? nullptr : &law;
             add_steps(occurs, proved, std::move(way), steps);
         }
@@ -136,8 +144,9 @@ std::optional<Term> StepMaker::cost(Term occurs, Way& way) {
         model_.want(amount, both_ways);
         total = total ? model_.values.calculate(Op::add, total, amount) : amount;
     }
-    if (total && has_summary(total)) model_.summarised = true;
-    if (!total || model_.detail.hopeful) return terms_.number(model_.query.theory.domain().default_cost);
+    if (!total) return terms_.number(model_.query.theory.domain().default_cost);
+    if (has_summary(total)) model_.summarised = true;
+    if (has_summary(total) && model_.effort.hopeful) return terms_.number(0);
     return total.is(Op::number) || (has_quantity(total) && !has_unknown(total)) ? total : Term();
 }
 

@@ -20,7 +20,7 @@ public:
 
 private:
     bool is_ignored(const Action& action, std::size_t place);
-    Term commitment(Term occurs) const;
+    bool commit(Term occurs, Way& way);
     bool is_declared(Term occurs) const;
     Ways required(Term occurs, Phase phase, Way start);
     bool is_implied(const Law& law) const;

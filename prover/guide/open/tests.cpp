@@ -35,15 +35,29 @@ bool Conditions::passes(Verdict verdict, bool positive, Way& way) {
     if (verdict == Verdict::yes || verdict == Verdict::no) return (verdict == Verdict::yes) == positive;
     if (verdict == Verdict::depends) {
         model_.summarised = true;
-        if (model_.detail.hopeful && standard_ == Standard::provable) return true;
-        if (model_.detail.hopeful) model_.may_miss("a side effect depends on values without end");
+        if (model_.effort.hopeful && standard_ == Standard::provable) return true;
+        if (model_.effort.hopeful) model_.may_miss("a side effect depends on values without end");
     }
-    way.doubtful = true;
+    way.doubt();
     return standard_ == Standard::possible;
 }
 
 void Conditions::conclude(Verdict verdict, bool positive, Way& way, Ways& found) {
     if (passes(verdict, positive, way)) found.push_back(std::move(way));
+}
+
+void Conditions::decide(Op relation, Term left, Term right, bool positive, Way& way, Ways& found) {
+    const Verdict verdict = model_.premises.compare(relation, left, right);
+    if (verdict == Verdict::unknown)
+        note_doubt(terms_.make(relation, {left, right}), !positive || relation != Op::equal);
+    conclude(verdict, positive, way, found);
+}
+
+// Alternatives can cover all cases only if one denies what another says.
+void Conditions::note_doubt(Term statement, bool may_be_denial) {
+    if (standard_ == Standard::provable && !(among_alternatives && may_be_denial)) return;
+    model_.doubts.note(statement);
+    if (standard_ == Standard::provable) model_.doubts.note_interplay();
 }
 
 // About how many values the fluent will have. Of two that are to be equal, only one need have its values gone through.
@@ -84,7 +98,7 @@ bool Conditions::equation(Part part, Way& way, Ways& found) {
         compare_quantities(part.positive ? Op::equal : Op::less, value, second, way, found);
         if (!part.positive) compare_quantities(Op::less, second, value, way, found);
     } else {
-        conclude(model_.premises.equal(value, second), part.positive, way, found);
+        decide(Op::equal, value, second, part.positive, way, found);
     }
     return true;
 }
@@ -123,7 +137,7 @@ bool Conditions::fluent_has(Term fluent, Term value, bool positive, Way& way, Wa
 
 void Conditions::derived(Literal holds, Literal may_hold, Way& way, Ways& found) const {
     if (standard_ == Standard::possible && status(way.literals, holds) != Verdict::yes) {
-        found.emplace_back(way).doubtful = true;
+        found.emplace_back(way).doubts = 2;
         if (!assume(found.back().literals, may_hold)) found.pop_back();
     }
     if (assume(way.literals, holds)) found.push_back(std::move(way));
@@ -164,7 +178,7 @@ bool Conditions::comparison(Part part, Way& way, Ways& found) {
     if (has_quantity(left) || has_quantity(right)) {
         compare_quantities(relation, left, right, way, found);
     } else {
-        conclude(model_.premises.compare(relation, left, right), true, way, found);
+        decide(relation, left, right, true, way, found);
     }
     return true;
 }
@@ -180,7 +194,7 @@ void Conditions::compare_quantities(Op relation, Term left, Term right, const Wa
     const Linear difference(left, right);
     const Term sum = difference.term(terms_), zero = terms_.number(0);
     if (!has_quantity(sum)) {
-        return conclude(model_.premises.compare(relation, sum, zero), true, narrowed, found);
+        return decide(relation, sum, zero, true, narrowed, found);
     }
     const Literal literal =
         model_.truth(model_.variable(Variable::Kind::comparison, terms_.make(relation, {sum, zero})));
@@ -215,6 +229,7 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
     const Term atom = reader_.applied(pattern, way);
     if (!atom) return false;
     const Verdict stated = model_.premises.holds(atom);
+    if (stated == Verdict::unknown) note_doubt(atom, !part.positive);
     if (!is_ruled || stated == Verdict::yes || stated == Verdict::no) {
         conclude(stated, part.positive, way, found);
     } else if (has_summary(atom)) {

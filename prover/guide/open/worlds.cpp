@@ -2,42 +2,66 @@
 
 namespace hence::guide::open {
 
-Worlds::Worlds(Model& model, const Network& network) : model_(model), network_(network) {
-    bool is_plain = !model.query.theory.timed() && !network.metric;
-    const auto note_writes = [&](const std::vector<Write>& writes) {
+namespace {
+
+// The unknown numbers that a network's quantities depend on, and whether they bear only on what steps require.
+class Survey {
+public:
+    Survey(const Model& model, const Network& network) : model_(model) {
+        is_plain = !model.query.theory.timed() && !network.metric;
+        for (const Step& step : network.steps) {
+            note(step.start.writes);
+            if (step.finish) note(step.finish->writes);
+            note(step.cost);
+            is_plain = is_plain && step.cost.is(Op::number);
+        }
+        for (const Occasion& occasion : network.occasions) note(occasion.writes);
+        if (network.metric) note(network.metric);
+        for_each_case(network, [&](const Case& condition, bool is_required) {
+            for (const Literal literal : condition) {
+                if (model[literal.variable].kind != Variable::Kind::comparison) continue;
+                note(model[literal.variable].subject[0]);
+                is_plain = is_plain && is_required && literal.positive;
+            }
+        });
+    }
+
+    std::vector<Term> unknowns;
+    bool is_plain = true;
+
+private:
+    void note(const std::vector<Write>& writes) {
         for (const Write& write : writes) {
-            if (model[write.variable].kind != Variable::Kind::quantity) continue;
-            note_unknowns(model[write.variable].initial);
-            note_unknowns(write.value);
+            if (model_[write.variable].kind != Variable::Kind::quantity) continue;
+            note(model_[write.variable].initial);
+            note(write.value);
             is_plain = is_plain && write.condition.empty();
         }
-    };
-    for (const Step& step : network.steps) {
-        note_writes(step.start.writes);
-        if (step.finish) note_writes(step.finish->writes);
-        note_unknowns(step.cost);
-        is_plain = is_plain && step.cost.is(Op::number);
     }
-    for (const Occasion& occasion : network.occasions) note_writes(occasion.writes);
-    if (network.metric) note_unknowns(network.metric);
-    for_each_case(network, [&](const Case& condition, bool is_required) {
-        for (const Literal literal : condition) {
-            if (model[literal.variable].kind != Variable::Kind::comparison) continue;
-            note_unknowns(model[literal.variable].subject[0]);
-            is_plain = is_plain && is_required && literal.positive;
+
+    void note(Term value) {
+        if (value.is(Op::parameter)) return note(model_[model_.find(value[0])].initial);
+        if (is_arithmetic(value.op())) {
+            for (const Term side : value.args()) note(side);
+        } else if (!value.is(Op::number) && !has_quantity(value) && noted_.insert(value).second) {
+            unknowns.push_back(value);
         }
-    });
-    can_sample_ = unknowns_.empty() || is_plain;
-    if (can_sample_) add_sample({});
+    }
+
+    const Model& model_;
+    Set<Term> noted_;
+};
+
+}  // namespace
+
+bool Worlds::can_sample(const Model& model, const Network& network) {
+    const Survey survey(model, network);
+    return survey.is_plain || survey.unknowns.empty();
 }
 
-void Worlds::note_unknowns(Term value) {
-    if (value.is(Op::parameter)) return note_unknowns(model_[model_.find(value[0])].initial);
-    if (is_arithmetic(value.op())) {
-        for (const Term side : value.args()) note_unknowns(side);
-    } else if (!value.is(Op::number) && !has_quantity(value) && noted_.insert(value).second) {
-        unknowns_.push_back(value);
-    }
+Worlds::Worlds(Model& model, const Network& network)
+    : model_(model), network_(network), unknowns_(Survey(model, network).unknowns) {
+    add_sample({});
 }
 
 bool Worlds::admit(std::span<const Step* const> plan) {

@@ -12,14 +12,13 @@ public:
     Worlds(Model& model, const Network& network);
 
     // False if what a step does, and not only whether it can be taken, depends on the unknown numbers.
-    bool can_sample() const { return can_sample_; }
+    static bool can_sample(const Model& model, const Network& network);
     std::span<const World> samples() const { return samples_; }
 
     // Whether the steps work in every world. If not, adds one in which they fail, if one can be found.
     bool admit(std::span<const Step* const> plan);
 
 private:
-    void note_unknowns(Term value);
     bool holds(const Case& condition, const Map<Term, Term>& state);
     Term in_state(Term value, const Map<Term, Term>& state) const;
     void add_sample(Term failing);
@@ -27,9 +26,8 @@ private:
     Model& model_;
     const Network& network_;
     std::vector<Term> unknowns_;
-    Set<Term> noted_;
+
     std::vector<World> samples_;
-    bool can_sample_ = true;
 };
 
 }  // namespace hence::guide::open

@@ -1,0 +1,141 @@
+#include "prover/guide/open/attempt.hpp"
+
+#include "logic/print.hpp"
+#include "prover/guide/guide.hpp"
+#include "prover/guide/numeric/metric.hpp"
+#include "prover/guide/open/grounder.hpp"
+#include "prover/guide/open/obstacle.hpp"
+#include "prover/guide/open/worlds.hpp"
+#include "prover/guide/relevance.hpp"
+#include "prover/guide/search/search.hpp"
+
+namespace hence::guide::open {
+namespace {
+
+Attempt undecided(std::string reason, bool is_cut_short = false) {
+    return {.guidance = {Guidance::Kind::undecided, {}, std::move(reason)}, .is_cut_short = is_cut_short};
+}
+
+// With each unknown that a step has taught replaced by the run-time value of that step.
+Term renamed(Terms& terms, Term term, const Map<Term, Term>& names) {
+    if (term.is_identifier()) return term;
+    if (const auto found = names.find(term); found != names.end()) return found->second;
+    if (!term.is(Op::symbol)) return term;
+    TermList args;
+    for (const Term arg : term.args()) args.push_back(renamed(terms, arg, names));
+    return terms.with_args(term, span_of(args));
+}
+
+std::optional<Rational> total_cost(std::span<const Step* const> plan) {
+    Rational total;
+    for (const Step* step : plan) {
+        if (!step->cost.is(Op::number)) return std::nullopt;
+        total += step->cost.number();
+    }
+    return total;
+}
+
+}  // namespace
+
+Attempt Attempts::make(const Effort& effort, const Options& options, const Guesses& guesses) {
+    for (;;) {
+        Model model(query_, achievers_, effort, numbers_, guesses);
+        std::optional<Attempt> made = make(model, options);
+        const std::size_t listed_before = numbers_.listed.size();
+        for (const Variable& variable : model.variables) {
+            if (variable.kind != Variable::Kind::quantity) continue;
+            const bool is_needed_exactly = model.to_list.contains(variable.subject);
+            numbers_.uses[variable.subject] |= is_needed_exactly ? std::uint8_t{both_ways} : variable.wanted;
+            const bool has_rate = query_.theory.domain().rate_of(variable.subject) != nullptr;
+            if (!made && !has_rate && (is_needed_exactly || model.to_list.empty()))
+                numbers_.listed.insert(variable.subject);
+        }
+        if (!made && numbers_.listed.size() > listed_before) continue;
+        if (!made) return undecided("a number that changes with time is unknown, or is used as a name");
+        made->is_cut_short = made->is_cut_short || (model.summarised && !effort.hopeful);
+        made->gap = model.gap.empty() ? achievers_.unmodelled() : model.gap;
+        if (const Term axiom = model.premises.neglected()) {
+            made->gap = "the guide does not reason from " + print_formula(axiom);
+        }
+        return std::move(*made);
+    }
+}
+
+// Null if some quantities need lists of values.
+std::optional<Attempt> Attempts::make(Model& model, const Options& options) {
+    std::optional<PhaseTimer> timer(std::in_place, statistics_, "ground");
+    std::optional<Network> network = ground(model);
+    if (!network) return undecided("the theory is too large to ground in such detail", true);
+    if (!model.to_list.empty()) return std::nullopt;
+    const bool has_cases = model.doubts.may_matter(model, *network);
+    Reach reach(model, *network);
+    Attempt made{{Guidance::Kind::impossible, {}, "the goal denies what the rules always give"}};
+    if (!network->goal || !reach.may_hold(*network->goal)) {
+        made.guidance.reason = trace_obstacle(model, *network, reach);
+    } else if (reach.simplify(*network)) {
+        split_by_cases(*network);
+        timer.reset();
+        if (!Worlds::can_sample(model, *network)) return std::nullopt;
+        made = search(model, *network, options);
+    }
+    if (has_cases) made.worlds = model.doubts.worlds(model);
+    return made;
+}
+
+Attempt Attempts::search(Model& model, const Network& network, const Options& options) {
+    const PhaseTimer timer(statistics_, "search");
+    Budget& budget = query_.budget;
+    Worlds worlds(model, network);
+    for (std::size_t count = 1; count == worlds.samples().size() && count <= model.effort.samples; ++count) {
+        std::optional<Task> task = encode(model, network, worlds.samples());
+        if (!task) return undecided("a rule depends on its own negation");
+        if (task->metric) numeric::turn_metric_into_costs(*task, budget);
+        keep_relevant(*task, budget);
+        statistics_.facts = task->facts.size();
+        statistics_.operators = task->operators.size();
+        const bool must_end = !model.effort.hopeful && task->quantities.empty();
+        const std::uint64_t before = budget.spent();
+        const std::uint64_t work = must_end ? UINT64_MAX : std::max(model.effort.work, 20'000 * network.steps.size());
+        Attempt made{task->timed
+                         ? solve(*task, query_, options, statistics_)
+                         : guidance_of(find_plan(*task, options, budget, statistics_, work), *task, query_.terms)};
+        if (made.guidance.kind == Guidance::Kind::impossible) made.guidance.reason += find_conflict(model, network);
+        made.is_cut_short = made.guidance.kind == Guidance::Kind::undecided && budget.spent() - before >= work;
+        if (made.guidance.kind != Guidance::Kind::found) return made;
+
+        std::vector<const Step*> plan;
+        for (const AdvisedStep& step : made.guidance.advice.steps) {
+            plan.push_back(&network.steps[*step.action.number().to_integer()]);
+        }
+        if (!worlds.admit(plan)) continue;
+        name_actions(model, plan, made.guidance.advice.steps);
+        if (!network.metric) made.cost = total_cost(plan);
+        return made;
+    }
+    return undecided("each plan that was found fails for some values of the unknown numbers", true);
+}
+
+// Puts actions in place of the steps' numbers, and drops the milestones.
+void Attempts::name_actions(const Model& model, std::span<const Step* const> plan,
+                            std::vector<AdvisedStep>& advised) const {
+    Terms& terms = query_.terms;
+    Map<Term, Term> names;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+        const Step& step = *plan[i];
+        if (!step.action) continue;
+        const Term agent = step.agent == query_.theory.planner ? Term() : renamed(terms, step.agent, names);
+        advised[count++] = {renamed(terms, step.action, names), agent, advised[i].start, advised[i].duration};
+        for (const Write& write : (step.finish ? *step.finish : step.start).writes) {
+            if (!write.name) continue;
+            // An initial value is a name in its own right, which serves where the step may not have taught it.
+            const Term unknown = model[write.variable].subject[0];
+            if (unknown.has(Op::fresh) || (write.condition.empty() && !names.contains(unknown))) {
+                names[unknown] = replace(terms, write.name, achievers_.interval(), terms.occurrence(count));
+            }
+        }
+    }
+    advised.resize(count);
+}
+
+}  // namespace hence::guide::open

@@ -1,0 +1,38 @@
+// The guide proves each condition outright. Reasoning by cases may prove more: that a door opens whether or not it is
+// locked. This notes where that might matter, so that "no plan" is then claimed only if some one world has none.
+#pragma once
+
+#include <vector>
+
+#include "logic/bindings.hpp"
+
+namespace hence::guide::open {
+
+class Model;
+struct Network;
+enum class Atom : std::uint32_t;
+
+// Identifiers for some unknowns, and truth values for some atoms.
+using Guesses = Map<Term, Term>;
+
+class Doubts {
+public:
+    // A condition rests on a statement about values that can be neither proved nor refuted.
+    void note(Term statement) { statements_.insert(statement); }
+    // Such conditions may cover all cases between them, or contradict each other.
+    void note_interplay() { interplay_ = true; }
+    // A variable has become unknown because it may have been given this value.
+    void note_blur(Atom atom) { blurs_.insert(atom); }
+
+    // False if each plan that the network rejects fails in some world.
+    bool may_matter(const Model& model, const Network& network) const;
+    // A few worlds that settle the statements in different ways, as far as the premises leave them free.
+    std::vector<Guesses> worlds(const Model& model) const;
+
+private:
+    Set<Term> statements_;
+    Set<Atom> blurs_;
+    bool interplay_ = false;
+};
+
+}  // namespace hence::guide::open
