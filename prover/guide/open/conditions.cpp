@@ -108,7 +108,7 @@ void Conditions::merge(const Way& origin, Ways& found, std::size_t first) {
     found.resize(first);
     for (const bool doubtful : {false, true}) {
         if (cases[doubtful].empty()) continue;
-        found.emplace_back(origin).doubts = doubtful ? 2 : 0;
+        found.emplace_back(origin).doubt = doubtful ? Doubt::tangled : Doubt::none;
         found.back().literals.push_back(model_.any_of(cases[doubtful]));
     }
 }
@@ -170,7 +170,7 @@ void Conditions::every(Part part, Way way, Ways& found) {
         standard_ = outer;
         for (const bool doubtful : {false, true}) {
             Way kept = closed;
-            if (doubtful) kept.doubts = 2;
+            if (doubtful) kept.doubt = Doubt::tangled;
             const auto is_avoided = [&](const Way& other) {
                 return (doubtful && other.doubtful()) || model_.exclude(kept.literals, beyond(closed, other));
             };

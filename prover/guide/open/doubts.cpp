@@ -38,18 +38,28 @@ void offer_for(const Model& model, Term statement, Choices& choices) {
 
 }  // namespace
 
-// A value that passes no test is as bad as an unknown one, so the world in which it is written shows the failure.
+// A value that passes no test is as bad as an unknown one, so the world in which it is written shows the failure. If it
+// alone passes, the world in which it is not written does, unless other doubtful writes then make up for it.
 bool Doubts::may_matter(const Model& model, const Network& network) const {
     if (interplay_ || blurs_.empty()) return interplay_;
-    Set<VariableId> blurred;
-    for (const Atom atom : blurs_) blurred.insert(model[atom].variable);
+    Map<VariableId, std::size_t> blurred;
+    for (const auto& [atom, cause] : blurs_) ++blurred[model[atom].variable];
     bool matters = false;
     for_each_case(network, [&](const Case& condition, bool is_required) {
         for (const Literal literal : condition) {
-            if (!blurred.contains(literal.variable) || !literal.positive) continue;
-            matters = matters || !is_required || blurs_.contains(literal.atom);
+            const auto blur = literal.positive ? blurs_.find(literal.atom) : blurs_.end();
+            if (blur == blurs_.end()) continue;
+            matters = matters || !is_required || blur->second > Doubt::plain || blurred[literal.variable] > 1;
         }
     });
+    Map<std::pair<Term, VariableId>, Atom> accepted;
+    for (const Step& step : network.steps) {
+        for (const Literal literal : step.start.precondition) {
+            if (!literal.positive || !blurred.contains(literal.variable)) continue;
+            const Atom other = accepted.try_emplace({step.action, literal.variable}, literal.atom).first->second;
+            matters = matters || (other != literal.atom && (blurs_.contains(other) || blurs_.contains(literal.atom)));
+        }
+    }
     return matters;
 }
 

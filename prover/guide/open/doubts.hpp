@@ -15,6 +15,14 @@ enum class Atom : std::uint32_t;
 // Identifiers for some unknowns, and truth values for some atoms.
 using Guesses = Map<Term, Term>;
 
+// What a condition rests on that can be neither proved nor refuted.
+enum class Doubt : std::uint8_t {
+    none,
+    plain,    // equations and atoms, which all fail in a world where each unknown is something new
+    denial,   // also their negations, or comparisons
+    tangled,  // things that may contradict each other
+};
+
 class Doubts {
 public:
     // A condition rests on a statement about values that can be neither proved nor refuted.
@@ -22,7 +30,7 @@ public:
     // Such conditions may cover all cases between them, or contradict each other.
     void note_interplay() { interplay_ = true; }
     // A variable has become unknown because it may have been given this value.
-    void note_blur(Atom atom) { blurs_.insert(atom); }
+    void note_blur(Atom atom, Doubt cause) { blurs_[atom] = std::max(blurs_[atom], cause); }
 
     // False if each plan that the network rejects fails in some world.
     bool may_matter(const Model& model, const Network& network) const;
@@ -31,7 +39,7 @@ public:
 
 private:
     Set<Term> statements_;
-    Set<Atom> blurs_;
+    Map<Atom, Doubt> blurs_;
     bool interplay_ = false;
 };
 

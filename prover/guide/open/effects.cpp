@@ -157,7 +157,9 @@ bool Effects::avoid_clash(const Assignment& a, const Assignment& b) {
         for (const auto& [second, second_case] : seconds) {
             Case clash = both;
             if (first == second || !assume(clash, first_case) || !assume(clash, second_case)) continue;
-            if (a.way.doubts + b.way.doubts > 1) model_.doubts.note_interplay();
+            if (std::min(a.way.doubt, b.way.doubt) > Doubt::none ||
+                std::max(a.way.doubt, b.way.doubt) == Doubt::tangled)
+                model_.doubts.note_interplay();
             if (!model_.exclude(event_.precondition, clash)) return false;
         }
     }
@@ -223,10 +225,10 @@ void Effects::blur(VariableId id, const Assignment& cause, const Case& condition
     const Term value = cause.value ? substitute(terms_, cause.value, cause.way.bindings) : Term();
     if (value && value.is_identifier() && !assume(changed, !model_.literal(id, value))) return;
     if (!add_by_default({id, unknown, std::move(changed)})) return;
-    if (value && (!value.is_identifier() || cause.way.doubts > 1)) model_.doubts.note_interplay();
+    if (value && (!value.is_identifier() || cause.way.doubt == Doubt::tangled)) model_.doubts.note_interplay();
     if (value && value.is_identifier()) {
         model_.allow(id, value);
-        model_.doubts.note_blur(model_.literal(id, value).atom);
+        model_.doubts.note_blur(model_.literal(id, value).atom, cause.way.doubt);
     }
     newly_valued_.insert(event_.writes.size() - 1);
     renewals_.emplace_back(unknown, event_.writes.back().condition);

@@ -22,7 +22,7 @@ constexpr std::array rounds{
           {.nesting = 3, .values = 8, .work = 3'000'000, .hopeful = true}},
     Round{{.nesting = 8, .values = 512, .samples = 32, .work = 20'000'000},
           {.nesting = 4, .values = 64, .work = 20'000'000, .hopeful = true}},
-    Round{{.nesting = 12, .values = 1024, .samples = 64, .work = 400'000'000},
+    Round{{.nesting = 12, .values = 1024, .samples = 64, .work = 100'000'000},
           {.nesting = 6, .values = 256, .work = 40'000'000, .hopeful = true}},
 };
 

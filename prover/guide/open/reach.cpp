@@ -77,10 +77,13 @@ void Reach::apply(const Write& write, const std::vector<Write>& event) {
     }
     // Writes that always go together count by their net effect.
     SmallVector<const Write*> together;
+    std::size_t conditional = 0;
     for (const Write& other : event) {
-        if (model_[other.variable].kind == Variable::Kind::quantity) together.push_back(&other);
+        if (model_[other.variable].kind != Variable::Kind::quantity) continue;
+        if (other.condition.empty() || &other == &write) together.push_back(&other);
+        if (!other.condition.empty()) ++conditional;
     }
-    if (!std::ranges::all_of(together, [](const Write* one) { return one->condition.empty(); })) together = {&write};
+    if (conditional > 1) together = {&write};
     std::erase_if(compared_[write.variable], [&](Literal literal) {
         model_.query.budget.spend(4);
         Prospect& prospect = prospects_.at(literal.atom);

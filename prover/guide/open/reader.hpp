@@ -9,11 +9,11 @@ namespace hence::guide::open {
 struct Way {
     Bindings bindings;
     Case literals;
-    std::uint8_t doubts = 0;  // how many things it rests on that can be neither proved nor refuted, up to two
-    bool chosen = false;      // a variable could have had other values in the same state
+    Doubt doubt = Doubt::none;
+    bool chosen = false;  // a variable could have had other values in the same state
+    Term doubted = {};    // the statements behind the doubt
 
-    bool doubtful() const { return doubts > 0; }
-    void doubt() { doubts = doubtful() ? 2 : 1; }
+    bool doubtful() const { return doubt != Doubt::none; }
 };
 
 using Ways = std::vector<Way>;

@@ -38,7 +38,7 @@ bool Conditions::passes(Verdict verdict, bool positive, Way& way) {
         if (model_.effort.hopeful && standard_ == Standard::provable) return true;
         if (model_.effort.hopeful) model_.may_miss("a side effect depends on values without end");
     }
-    way.doubt();
+    way.doubt = std::max(way.doubt, Doubt::plain);
     return standard_ == Standard::possible;
 }
 
@@ -49,15 +49,20 @@ void Conditions::conclude(Verdict verdict, bool positive, Way& way, Ways& found)
 void Conditions::decide(Op relation, Term left, Term right, bool positive, Way& way, Ways& found) {
     const Verdict verdict = model_.premises.compare(relation, left, right);
     if (verdict == Verdict::unknown)
-        note_doubt(terms_.make(relation, {left, right}), !positive || relation != Op::equal);
+        note_doubt(terms_.make(relation, {left, right}), !positive || relation != Op::equal, way);
     conclude(verdict, positive, way, found);
 }
 
 // Alternatives can cover all cases only if one denies what another says.
-void Conditions::note_doubt(Term statement, bool may_be_denial) {
+void Conditions::note_doubt(Term statement, bool may_be_denial, Way& way) {
     if (standard_ == Standard::provable && !(among_alternatives && may_be_denial)) return;
     model_.doubts.note(statement);
-    if (standard_ == Standard::provable) model_.doubts.note_interplay();
+    if (standard_ == Standard::provable) return model_.doubts.note_interplay();
+    bool is_tangled = way.doubted && contains(way.doubted, statement);
+    for_each_part(statement, Op::value,
+                  [&](Term unknown) { is_tangled = is_tangled || (way.doubted && contains(way.doubted, unknown)); });
+    way.doubt = std::max(way.doubt, is_tangled ? Doubt::tangled : may_be_denial ? Doubt::denial : Doubt::plain);
+    way.doubted = way.doubted ? terms_.make(Op::conjunction, {way.doubted, statement}) : statement;
 }
 
 // About how many values the fluent will have. Of two that are to be equal, only one need have its values gone through.
@@ -137,7 +142,7 @@ bool Conditions::fluent_has(Term fluent, Term value, bool positive, Way& way, Wa
 
 void Conditions::derived(Literal holds, Literal may_hold, Way& way, Ways& found) const {
     if (standard_ == Standard::possible && status(way.literals, holds) != Verdict::yes) {
-        found.emplace_back(way).doubts = 2;
+        found.emplace_back(way).doubt = Doubt::tangled;
         if (!assume(found.back().literals, may_hold)) found.pop_back();
     }
     if (assume(way.literals, holds)) found.push_back(std::move(way));
@@ -229,7 +234,7 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
     const Term atom = reader_.applied(pattern, way);
     if (!atom) return false;
     const Verdict stated = model_.premises.holds(atom);
-    if (stated == Verdict::unknown) note_doubt(atom, !part.positive);
+    if (stated == Verdict::unknown) note_doubt(atom, !part.positive, way);
     if (!is_ruled || stated == Verdict::yes || stated == Verdict::no) {
         conclude(stated, part.positive, way, found);
     } else if (has_summary(atom)) {
@@ -294,7 +299,8 @@ bool Conditions::identify(Term value, Way& way, Standard standard) {
     bool can_name = true;
     for_each_unknown(value, [&](Term unknown) {
         if (has_summary(unknown)) {
-            can_name = can_name && passes(Verdict::depends, true, way);
+            const bool is_granted = model_.effort.hopeful && reader_.action && reader_.is_named(unknown);
+            can_name = can_name && (is_granted || passes(Verdict::depends, true, way));
         } else {
             can_name =
                 can_name && !contains(unknown, model_.values.spare) && assume(way.literals, model_.learned(unknown));
