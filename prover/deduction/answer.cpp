@@ -99,7 +99,8 @@ private:
         const Allowance allowance(query_.budget, listing_work);
         Refuter refuter(query_, scribe_, hypotheses_);
         complete_ = refuter.run(allowance.part(listing_work / 2)) == Refuter::Result::saturated;
-        std::vector<TermList> candidates = refuter.examples(question_, allowance);
+        auto [candidates, exhaustive] = refuter.examples(question_, allowance);
+        complete_ = complete_ && exhaustive;
         std::erase_if(candidates, [&](const TermList& values) {
             return !std::ranges::all_of(span_of(values), is_name) || !is_new(values);
         });
@@ -127,16 +128,7 @@ private:
         if (!yes.line && !no.line && !yes.saturated) yes = attempt(question_, affirming_work);
         if (!yes.line && !no.line && !no.saturated) no = attempt(denial, denying_work);
         if (no.line) return conclude(*no.line);
-        if (!yes.line && !yes.saturated)
-            return reply(Reply::Verdict::gave_up, "no proof was found, but there may be one");
-        if (!yes.line) {
-            if (!chronicle_.obstacle().empty()) {
-                return reply(Reply::Verdict::gave_up,
-                             "the narrated events cannot be followed: " + chronicle_.obstacle());
-            }
-            return reply(Reply::Verdict::unknown, no.saturated ? "neither it nor its negation follows from the theory"
-                                                               : "it does not follow from the theory");
-        }
+        if (!yes.line) return unproved(yes, no);
         const Line& last = scribe_.proof()[*yes.line];
         if (variables_.empty() || last.rule != Rule::exists_intro ||
             !std::ranges::all_of(span_of(last.terms), is_name)) {
@@ -144,6 +136,23 @@ private:
         }
         accept({last.terms.begin(), last.terms.end()}, last.premises[0]);
         return affirm();
+    }
+
+    Reply unproved(const Derivation& yes, const Derivation& no) {
+        if (!yes.saturated) return reply(Reply::Verdict::gave_up, "no proof was found, but there may be one");
+        if (!chronicle_.obstacle().empty()) {
+            return reply(Reply::Verdict::gave_up, "the narrated events cannot be followed: " + chronicle_.obstacle());
+        }
+        Bindings present;
+        for (const Term variable : variables_) {
+            if (among(times_, variable)) present.bind(variable, terms_.now());
+        }
+        const narration::Writer::Draft scratch(reasoner_.writer);
+        if (present.size() > 0 && reasoner_.simplify(stated_, present).is(Op::falsity)) {
+            return reply(Reply::Verdict::unknown, "it is false at t-now, and is not known to hold at any other time");
+        }
+        return reply(Reply::Verdict::unknown, no.saturated ? "neither it nor its negation follows from the theory"
+                                                           : "it does not follow from the theory");
     }
 
     Derivation attempt(Term formula, std::uint64_t work) {

@@ -14,6 +14,16 @@ void sort_uniquely(std::vector<Term>& terms) {
     terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
 }
 
+// Whether the axiom is a rule that concludes an atom of which the question does not speak.
+bool leads_elsewhere(Terms& terms, Term axiom, Term question) {
+    const std::optional<HornRule> rule = as_horn_rule(terms, {axiom});
+    if (!rule || !rule->head.is(Op::symbol) || !std::ranges::all_of(conjuncts(rule->body), is_constructed))
+        return false;
+    bool asked = false;
+    for_each_part(question, Op::symbol, [&](Term part) { asked = asked || part.head() == rule->head.head(); });
+    return !asked;
+}
+
 }  // namespace
 
 Chronicle::Chronicle(Query& query, Term question) : query_(query), terms_(query.terms), question_(question) {
@@ -56,7 +66,8 @@ std::vector<LineId> Chronicle::hypotheses() {
     std::vector<LineId> more = other_axioms();
     explain_changes(more);
     const Relevance relevance(query_, proof, question_, more);
-    only_facts_ = relevance.chosen().empty();
+    only_facts_ = std::ranges::all_of(
+        relevance.chosen(), [&](LineId line) { return leads_elsewhere(terms_, proof[line].formula, question_); });
     std::vector<LineId> lines = relevance.with_facts();
 
     std::vector<Term> points{terms_.now()}, fluents;

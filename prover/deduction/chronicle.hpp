@@ -19,7 +19,7 @@ public:
     // Lines for what bears on the question: axioms, values at the times that it speaks of, persistence between those
     // times in both directions, and the causes of past changes.
     std::vector<LineId> hypotheses();
-    // Whether those were no more than facts and values, from which evaluation has drawn all that there is.
+    // Whether only facts and values among those can give answers, so that evaluation has found them all.
     bool only_facts() const { return only_facts_; }
 
 private:

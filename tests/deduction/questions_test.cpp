@@ -93,9 +93,19 @@ TEST_CASE("no action is assumed for the sake of an answer") {
 }
 
 TEST_CASE("an occurrence with no clock times has its effects all the same") {
-    CHECK(reply_to(
-              "(-> (occurs ?a ?i (walk ?to)) (= (value (finish ?i) (place ?a)) ?to)) (occurs bob errand (walk mill))",
-              "(= (value (finish errand) (place bob)) ?where)") == "yes, mill");
+    const std::string theory = R"(
+        (-> (and (knows ?a (start ?i) (= ?to ?name)) (knows ?a (start ?i) (standard-id ?name)) (occurs ?a ?i (walk ?name)))
+            (= (value (finish ?i) (place ?a)) ?to))
+        (occurs bob errand (walk mill)))";
+    CHECK(reply_to(theory, "(= (value (finish errand) (place bob)) ?where)") == "yes, mill");
+    CHECK(reply_to(theory, "(= (value t-now (place bob)) mill)") == "unknown");
+}
+
+TEST_CASE("a list of answers that may go on says so") {
+    Session session("(level 4) (goal (> ?n 3))");
+    const Reply reply = ask(session.query);
+    CHECK(reply.verdict == Reply::Verdict::yes);
+    CHECK_FALSE(reply.complete);
 }
 
 TEST_CASE("the chest is empty, so it was opened") {

@@ -52,10 +52,11 @@ Term Encoding::formula(Literal literal) const {
 }
 
 Term Encoding::simplified(Term atom) {
-    if (atom.is(Op::knows)) return atom;
     const auto [entry, is_new] = simplified_.try_emplace(atom);
-    if (is_new) entry->second = simplify_unaided(evaluator_, atom);
-    return entry->second;
+    if (!is_new) return entry->second;
+    const Term simple = simplify_unaided(evaluator_, atom);
+    // The rules of knowledge take what is known as it is written.
+    return entry->second = atom.is(Op::knows) && !is_constructed(simple) ? atom : simple;
 }
 
 Generation Encoding::generation(Term term) const {
@@ -143,12 +144,10 @@ void Encoding::expand_false(Literal literal, Term formula) {
 }
 
 void Encoding::expand_atom(Literal literal, Term atom) {
-    if (atom.is(Op::knows)) {
-        if (is_positive(literal) && !atom.has(Op::standard_id)) oblige(literal, {Rule::knows_elim, {atom}, atom[2]});
-        return;
-    }
     const Term simple = simplified(atom);
-    if (simple.is(Op::truth)) {
+    if (simple.is(Op::knows)) {
+        if (is_positive(literal) && !atom.has(Op::standard_id)) oblige(literal, {Rule::knows_elim, {atom}, atom[2]});
+    } else if (simple.is(Op::truth)) {
         if (!is_positive(literal)) oblige(literal, {Rule::evaluate, {}, atom});
     } else if (simple.is(Op::falsity)) {
         if (is_positive(literal)) oblige(literal, {Rule::evaluate, {atom}, simple});

@@ -77,14 +77,7 @@ bool Matcher::meet(Search& search, Demands demands) {
     }
     const Demand demand = *chosen;
     const Term formula = demand.formula;
-    if (best == Tactic::enumerate) {
-        const Term variable = free_variables(formula, search.bindings).front();
-        if (mode_ != Mode::closed && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
-        // An equation can bound the number of things, so nothing may be left out of it.
-        const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);
-        approximate_ = approximate_ || is_comparison(formula.op()) || has_arithmetic(formula);
-        return enumerate(search, variable, any_sort ? model_.universe() : model_.universe(variable), again);
-    }
+    if (best == Tactic::enumerate) return guess(search, demand, again);
     demands.erase(chosen);
     if (best == Tactic::test) return !holds(search, demand) || meet(search, std::move(demands));
     if (best == Tactic::join) return join(search, demand, again);
@@ -105,7 +98,24 @@ Matcher::Tactic Matcher::tactic(const Search& search, Demand demand) const {
         return std::ranges::any_of(demand.formula.args(), computed) ? Tactic::enumerate : Tactic::join;
     }
     if (is_comparison(op) || has_arithmetic(demand.formula)) return Tactic::enumerate;
-    return demand.truth || mode_ != Mode::closed ? Tactic::join : Tactic::enumerate;
+    // An agent knows more than is stated.
+    return (demand.truth && op != Op::knows) || mode_ != Mode::closed ? Tactic::join : Tactic::enumerate;
+}
+
+// Binds some variable of a demand that no literal of the model can be matched with.
+bool Matcher::guess(Search& search, Demand demand, const Next& next) {
+    const auto [formula, truth] = demand;
+    if (mode_ != Mode::closed && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
+    // What is known is true.
+    if (formula.is(Op::knows) && truth && !formula.has(Op::standard_id) &&
+        tactic(search, {formula[2], true}) == Tactic::join) {
+        return join(search, {formula[2], true}, next);
+    }
+    const Term variable = free_variables(formula, search.bindings).front();
+    // An equation can bound the number of things, so nothing may be left out of it.
+    const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);
+    approximate_ = approximate_ || is_comparison(formula.op()) || has_arithmetic(formula);
+    return enumerate(search, variable, any_sort ? model_.universe() : model_.universe(variable), next);
 }
 
 bool Matcher::branch(Search& search, Demand demand, const Demands& rest) {

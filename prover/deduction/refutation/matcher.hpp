@@ -34,6 +34,8 @@ public:
     // those new terms until some instance mentions them.
     bool builds_enumerated(Term term, bool is_formula = true);
 
+    // Whether some variable took each term in turn, and so might have had values that no literal mentions.
+    bool guessed() const { return !enumerated_.empty(); }
     // Whether the limit hid some values.
     bool postponed() const { return postponed_; }
     // Whether arithmetic was judged by less than it entails, so that an instance may have been missed.
@@ -51,6 +53,7 @@ private:
 
     // Like a Visit, each of these returns false to end the search.
     bool meet(Search& search, Demands demands);
+    bool guess(Search& search, Demand demand, const Next& next);
     bool branch(Search& search, Demand demand, const Demands& rest);
     bool join(Search& search, Demand demand, const Next& next);
     bool match(Search& search, Term pattern, Term term, const Next& next);

@@ -41,16 +41,17 @@ Refuter::Result Refuter::run(const Allowance& allowance) {
     }
 }
 
-std::vector<TermList> Refuter::examples(Term existential, const Allowance& allowance) {
-    std::vector<TermList> found;
+Refuter::Examples Refuter::examples(Term existential, const Allowance& allowance) {
+    Examples found;
     if (encoding_.solver().solve(allowance) != Solver::Result::satisfied) return found;
     encoding_.sorts().observe(existential);
     Model model(encoding_);
-    Matcher(encoding_, model, allowance, Matcher::Mode::closed, unbounded)
-        .instances(existential, true, [&](std::span<const Term> values, Generation /*generation*/) {
-            found.emplace_back(values.begin(), values.end());
-            return true;
-        });
+    Matcher matcher(encoding_, model, allowance, Matcher::Mode::closed, unbounded);
+    matcher.instances(existential, true, [&](std::span<const Term> values, Generation /*generation*/) {
+        found.values.emplace_back(values.begin(), values.end());
+        return true;
+    });
+    found.exhaustive = !matcher.guessed();
     return found;
 }
 

@@ -20,7 +20,11 @@ public:
     Result run(const Allowance& allowance);
 
     // The values for which the body is true in a model of what has been added so far.
-    std::vector<TermList> examples(Term existential, const Allowance& allowance);
+    struct Examples {
+        std::vector<TermList> values;
+        bool exhaustive = false;
+    };
+    Examples examples(Term existential, const Allowance& allowance);
 
     // Proves or disproves those of the atoms that have turned out to be the same in every model.
     std::vector<LineId> write_settled(std::span<const Term> atoms);
