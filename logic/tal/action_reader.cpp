@@ -191,7 +191,7 @@ private:
 
     void finish(Position where) {
         TermList throughout;
-        resources_.expand(preconditions_, throughout, effects_);
+        resources_.expand(theory_.edit_domain(), preconditions_, throughout, effects_);
         for (const Term condition : throughout) require(Phase::throughout, condition, where);
         const Term precondition = terms_.conjunction(span_of(preconditions_));
         require(Phase::start, precondition, where);

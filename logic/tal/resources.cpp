@@ -63,8 +63,10 @@ void ResourceClauses::read(const SExpr& key, std::span<const SExpr> values) {
     }
 }
 
-void ResourceClauses::expand(TermList& preconditions, TermList& throughout, TermList& effects) const {
+void ResourceClauses::expand(Domain& domain, TermList& preconditions, TermList& throughout, TermList& effects) const {
     for (const auto& [resource, required, borrowed, consumed, produced] : dealings_) {
+        // Even one that nothing changes must not be folded away as a constant, or its lack could not be named.
+        domain.written.insert(resource.head());
         const Term busy = busy_fluent(resource, terms_, vocabulary_);
         if (const Term taken = sum(borrowed, consumed)) {
             const Term stock = at(Op::start, resource);

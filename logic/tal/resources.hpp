@@ -26,7 +26,7 @@ public:
     // The values are amounts and resources in turn.
     void read(const SExpr& key, std::span<const SExpr> values);
 
-    void expand(TermList& preconditions, TermList& throughout, TermList& effects) const;
+    void expand(Domain& domain, TermList& preconditions, TermList& throughout, TermList& effects) const;
 
 private:
     // Each amount is null where the action has no such clause.

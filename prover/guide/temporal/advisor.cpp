@@ -3,6 +3,7 @@
 #include <array>
 #include "prover/guide/economy/advisor.hpp"
 #include "prover/guide/search/search.hpp"
+#include "prover/guide/temporal/sketches.hpp"
 #include "prover/guide/temporal/tidying.hpp"
 
 namespace hence::guide::temporal {
@@ -26,12 +27,12 @@ public:
 
     Guidance run(const Options& options) {
         const std::uint64_t began = query_.budget.spent();
-        if (std::optional<Guidance> failure = find_first()) return std::move(*failure);
+        if (std::optional<Guidance> settled = find_first()) {
+            return options.optimal && settled->kind == Guidance::Kind::found ? unproved() : std::move(*settled);
+        }
         first_work_ = query_.budget.spent() - began;
         if (options.search != Search::greedy || options.optimal) improve();
-        if (options.optimal && !prove_best()) {
-            return {Guidance::Kind::undecided, {}, "a plan was found, but it cannot be shown to be the cheapest"};
-        }
+        if (options.optimal && !prove_best()) return unproved();
         Guidance guidance{Guidance::Kind::found};
         best_course_->follow(best_->sequence);
         best_course_->conclude(&guidance.advice, &query_.terms);
@@ -64,13 +65,14 @@ private:
         return attempt;
     }
 
-    // No one search wins everywhere, so they take turns, with ever more work.
+    // No one search wins everywhere, so they take turns, with ever more work. Nothing if `best_` now holds a plan.
     std::optional<Guidance> find_first() {
         const bool has_two = analysis_.task.concurrent;
+        bool has_solved = analysis_.earliest_is_best && analysis_.task.rates.empty();
         Attempt sparing, sequential{.is_over = !sparing_.repertoire.is_sequential()}, split{.is_over = !has_two};
-        std::uint64_t work = 200'000 + 100 * sparing_.repertoire.relaxation.move_count();
+        std::uint64_t work = 200'000 + (sequential.is_over ? 1000 : 100) * sparing_.repertoire.relaxation.move_count();
         for (std::uint32_t round = 0; !sparing.is_over || !sequential.is_over || !split.is_over; ++round, work *= 3) {
-            if (!sparing.is_over) sparing = find_any(sparing_.course, taste(round), work, statistics_);
+            if (!sparing.is_over) sparing = find_any(sparing_.course, style(round), work, statistics_);
             if (keep(sparing.solution, sparing_.course, "forecast")) return std::nullopt;
             if (!sequential.is_over) sequential = search_without_time(4 * work);
             if (keep(sequential.solution, sparing_.course, "sequence")) return std::nullopt;
@@ -79,12 +81,23 @@ private:
                 if (!Forecast(complete().course, Forecast::soonest).update()) return impossible();
             }
             if (!split.is_over && (sparing.is_over || round > 1)) {
-                split = find_any(complete().course, taste(round), work, statistics_);
+                split = find_any(complete().course, style(round), work, statistics_);
                 if (keep(split.solution, complete().course, "starts and finishes")) return std::nullopt;
             }
             if (sparing.is_certain || split.is_certain) return impossible();
+            if (!has_solved && (round == 2 || (sparing.is_over && split.is_over))) {
+                has_solved = true;
+                statistics_.strategy = "unknown times";
+                const Rational grain = sparing_.course.timetable().instant() * 1000;
+                if (auto advice = solve_for_times(sparing_.repertoire, grain, query_))
+                    return Guidance{Guidance::Kind::found, std::move(*advice)};
+            }
         }
-        return Guidance{Guidance::Kind::undecided, {}, "no plan was found with each step at its earliest time"};
+        return Guidance{Guidance::Kind::undecided, {}, "no plan was found, but not every timing could be tried"};
+    }
+
+    static Guidance unproved() {
+        return {Guidance::Kind::undecided, {}, "a plan was found, but it cannot be shown to be the cheapest"};
     }
 
     Guidance impossible() const {
@@ -96,10 +109,11 @@ private:
                                                                  : "")};
     }
 
-    Forecast::Taste taste(std::uint32_t round) const {
-        constexpr std::array haste{3.0, 1.0, 0.25, 8.0};
-        if (analysis_.has_time_limits() && round % 2 == 1) return Forecast::soonest;
-        return {haste.at(round % haste.size()), 1, round};
+    Style style(std::uint32_t round) const {
+        constexpr std::array haste{3.0, 1.0, 0.25, 8.0, 3.0};
+        const bool is_strict = analysis_.has_time_limits() && round % 4 == 1;
+        return {is_strict ? Forecast::soonest : Forecast::Taste{haste.at(round % haste.size()), 1, round},
+                round % 2 == 1, round % 3 != 1};
     }
 
     // Which vehicle or worker does what decides the makespan, and each taste shares the work out differently.
@@ -117,7 +131,7 @@ private:
         }
         for (std::uint32_t round = 1; round <= retries && budget.spent() < stop; ++round) {
             const std::uint64_t work = std::min(stop - budget.spent(), 3 * first_work_);
-            keep(find_any(sparing_.course, taste(round), work, statistics_).solution, sparing_.course, "forecast");
+            keep(find_any(sparing_.course, style(round), work, statistics_).solution, sparing_.course, "forecast");
         }
     }
 

@@ -34,6 +34,7 @@ Analysis::Analysis(const ClockedTask& analysed, Budget& allowed)
       budget(allowed),
       footprints(task, budget),
       calendar(task, footprints, budget),
+      release(task.now),
       last_named(calendar.last_single) {
     add_footprints();
     for_each_event([&](const Operator& event, const Footprint& footprint) {
@@ -113,9 +114,11 @@ void Analysis::judge_drift(const Operator& event, const Footprint& footprint) {
         const Rational named = -margin->constant / weight;
         cycles_are_alike &= margin->parts.size() == 1;
         last_named = std::max(last_named, named);
-        const bool is_deadline = &footprint == &goal && margin->parts.size() == 1 && weight < 0 &&
-                                 std::ranges::count(task.goal.comparisons, comparison) > 0;
-        if (is_deadline) deadline = std::min(deadline.value_or(named), named);
+        if (&footprint != &goal || margin->parts.size() > 1 ||
+            std::ranges::count(task.goal.comparisons, comparison) == 0)
+            continue;
+        if (weight > 0 || comparison.relation == Op::equal) release = std::max(release, named);
+        if (weight < 0 || comparison.relation == Op::equal) deadline = std::min(deadline.value_or(named), named);
     }
     // A potion drunk early would stop the mana from rising by itself.
     for_each_update(event, [&](const Update& update) {

@@ -28,6 +28,7 @@ public:
     std::vector<Halves> halves;    // by durative
     Footprint goal;                // reads the metric too
 
+    Rational release;                  // no plan ends before it
     std::optional<Rational> deadline;  // no plan ends after it
     bool has_drift = false;            // some event minds the clock
     bool uses_duration = false;

@@ -61,6 +61,13 @@ std::optional<Calendar::Date> Calendar::next_in_thread(std::size_t thread, const
     return first;
 }
 
+std::optional<Calendar::Date> Calendar::next_of_all(const Progress& progress) const {
+    std::optional<Date> first;
+    for (std::size_t thread = 0; thread < threads_.size(); ++thread)
+        keep_earlier(first, next_in_thread(thread, progress));
+    return first;
+}
+
 std::optional<Calendar::Date> Calendar::next_conflict(Access access, const Progress& progress) const {
     std::optional<Date> first;
     const auto users = users_.find(access.variable);

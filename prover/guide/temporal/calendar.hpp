@@ -27,6 +27,7 @@ public:
     // When the event next happens, if it ever does.
     std::optional<Date> next(std::uint32_t event, const Progress& progress) const;
     std::optional<Date> next_in_thread(std::size_t thread, const Progress& progress) const;
+    std::optional<Date> next_of_all(const Progress& progress) const;
     // The first that conflicts with the access.
     std::optional<Date> next_conflict(Access access, const Progress& progress) const;
 

@@ -18,16 +18,20 @@ Course::Course(Repertoire& moves)
       states_(space_.pack(moves.task.initial)),
       halfway_(width_),
       progress_(analysis_.calendar.thread_count()) {
-    // A deadline that has passed already is found out by `conclude`.
-    if (analysis_.deadline) timetable_.require_by(end_, std::max(*analysis_.deadline, analysis_.task.now));
+    timetable_.require_from(end_, analysis_.release);
+    // A deadline that cannot be met even so is found out by `conclude`.
+    if (analysis_.deadline) timetable_.require_by(end_, std::max(*analysis_.deadline, analysis_.release));
 }
 
-bool Course::take(Decision choice) {
+bool Course::take(Decision decision) {
     analysis_.budget.spend(8 + width_ / 8);
+    obstacle.reset();
     states_.resize(std::max(states_.size(), (steps_.size() + 1) * width_));
-    steps_.push_back(
-        {.choice = choice, .spent = steps_.back().spent, .mark = timetable_.mark(), .running = steps_.back().running});
-    const Move& move = repertoire[choice.move];
+    steps_.push_back({.decision = decision,
+                      .spent = steps_.back().spent,
+                      .mark = timetable_.mark(),
+                      .running = steps_.back().running});
+    const Move& move = repertoire[decision.move];
     if (move.kind == Kind::narrated) steps_.back().previous = progress_[analysis_.calendar.thread_of(move.source)];
     Word* const to = states_.data() + size() * width_;
     if (perform(steps_.back(), to - width_, to) && keeps_running(to)) return true;
@@ -38,34 +42,35 @@ bool Course::take(Decision choice) {
 void Course::back_to(std::size_t kept) {
     if (kept < size()) timetable_.undo((*this)[kept].mark);
     for (; size() > kept; steps_.pop_back()) {
-        const Move& move = repertoire[steps_.back().choice.move];
+        const Move& move = repertoire[steps_.back().decision.move];
         if (move.kind == Kind::narrated) progress_[analysis_.calendar.thread_of(move.source)] = steps_.back().previous;
     }
 }
 
 bool Course::follow(const Sequence& sequence) {
     std::size_t shared = 0;
-    while (shared < std::min(size(), sequence.size()) && (*this)[shared].choice == sequence[shared]) ++shared;
+    while (shared < std::min(size(), sequence.size()) && (*this)[shared].decision == sequence[shared]) ++shared;
     back_to(shared);
     return std::all_of(sequence.begin() + static_cast<std::ptrdiff_t>(shared), sequence.end(),
                        [&](Decision next) { return take(next); });
 }
 
 Sequence Course::sequence() const {
-    Sequence choices;
-    for (std::size_t i = 0; i < size(); ++i) choices.push_back((*this)[i].choice);
-    return choices;
+    Sequence decisions;
+    for (std::size_t i = 0; i < size(); ++i) decisions.push_back((*this)[i].decision);
+    return decisions;
 }
 
 bool Course::perform(Step& step, State from, Word* to) {
-    const Move& move = repertoire[step.choice.move];
-    const Operator& event = repertoire.task[step.choice.move];
+    const Move& move = repertoire[step.decision.move];
+    const Operator& event = repertoire.task[step.decision.move];
     if (move.kind == Kind::narrated) return narrate(step, from, to);
     if (move.kind == Kind::finish) {
-        const auto started = std::ranges::find_if(
-            step.running, [&](auto i) { return repertoire[(*this)[i].choice.move].source == move.source; });
+        const auto started = std::ranges::find_if(step.running, [&](const Running& other) {
+            return repertoire[(*this)[other.place].decision.move].source == move.source;
+        });
         if (started == step.running.end()) return false;
-        const Step& first_half = (*this)[*started];
+        const Step& first_half = (*this)[started->place];
         step.running.erase(started);
         return finish(first_half, event, from, to);
     }
@@ -79,7 +84,7 @@ bool Course::perform(Step& step, State from, Word* to) {
     if (move.kind == Kind::start) {
         doubts.self_overlap |= space_.holds(from, move.running);
         if (space_.holds(from, move.running) || !start(step, move.source, event, from, to)) return false;
-        step.running.push_back(static_cast<std::uint32_t>(size() - 1));
+        step.running.push_back({static_cast<std::uint32_t>(size() - 1)});
         return true;
     }
     const Durative& action = analysis_.task.duratives[move.source];
@@ -88,7 +93,7 @@ bool Course::perform(Step& step, State from, Word* to) {
 }
 
 bool Course::start(Step& step, std::uint32_t durative, const Operator& event, State from, Word* to) {
-    occasion_.begin_start(from, durative, step.choice.variant);
+    occasion_.begin_start(from, durative, step.decision.variant);
     if (!happen(step.start, analysis_.halves[durative].start) || !charge(step, event)) return false;
     step.length = occasion_.length;
     step.finish = timetable_.add_finish(step.start, step.length.least, step.length.most);
@@ -102,7 +107,7 @@ bool Course::ends_in_time(Point point) {
 }
 
 bool Course::finish(const Step& started, const Operator& event, State from, Word* to) {
-    const Footprint& footprint = analysis_.halves[repertoire[started.choice.move].source].finish;
+    const Footprint& footprint = analysis_.halves[repertoire[started.decision.move].source].finish;
     occasion_.begin(from, event, footprint);
     occasion_.length = started.length;
     const Rational planned = timetable_.ticks(started.finish);
@@ -112,7 +117,7 @@ bool Course::finish(const Step& started, const Operator& event, State from, Word
 }
 
 bool Course::narrate(Step& step, State from, Word* to) {
-    const std::uint32_t source = repertoire[step.choice.move].source;
+    const std::uint32_t source = repertoire[step.decision.move].source;
     const std::size_t thread = analysis_.calendar.thread_of(source);
     const std::optional<Calendar::Date> date = analysis_.calendar.next_in_thread(thread, progress_);
     if (!date || date->event != source) return false;
@@ -120,7 +125,7 @@ bool Course::narrate(Step& step, State from, Word* to) {
     step.start = step.finish = timetable_.add(Turn::narrated);
     timetable_.require_from(step.start, date->time);
     timetable_.require_by(step.start, date->time);
-    const Operator& event = repertoire.task[step.choice.move];
+    const Operator& event = repertoire.task[step.decision.move];
     occasion_.begin(from, event, analysis_.calendar.footprint(source));
     return happen(step.start, analysis_.calendar.footprint(source)) && apply(event, to);
 }
@@ -143,11 +148,14 @@ bool Course::happen(Point point, const Footprint& footprint) {
 // The event goes after what it depends on, and before what is bound to come later in the sequence and depends on it.
 bool Course::fit_in(Point point, const Footprint& footprint) {
     bool fits = timetable_.place(point, span_of(footprint.accesses));
-    for (const std::uint32_t place : steps_.back().running) {
+    for (auto& [place, used] : steps_.back().running) {
         const Step& other = (*this)[place];
-        if (!fits || !footprint.conflicts_with(analysis_.halves[repertoire[other.choice.move].source].finish)) continue;
+        if (!fits || !footprint.conflicts_with(analysis_.halves[repertoire[other.decision.move].source].finish))
+            continue;
         const Rational planned = timetable_.ticks(other.finish);
         fits = timetable_.order(point, other.finish);
+        if (!fits) obstacle = static_cast<OperatorId>(index(other.decision.move) + 1);
+        used = std::max(used, timetable_.ticks(point) - timetable_.ticks(other.start));
         doubts.finish_moved |= timetable_.ticks(other.finish) != planned;
     }
     if (!progress_.empty() && timetable_.turn(point) != Turn::narrated) {
@@ -192,8 +200,9 @@ bool Course::charge(Step& step, const Operator& event) {
 }
 
 bool Course::keeps_running(State now) const {
-    return std::ranges::all_of(steps_.back().running, [&](std::uint32_t place) {
-        return space_.holds(now, analysis_.task.duratives[repertoire[(*this)[place].choice.move].source].throughout);
+    return std::ranges::all_of(steps_.back().running, [&](const Running& other) {
+        return space_.holds(now,
+                            analysis_.task.duratives[repertoire[(*this)[other.place].decision.move].source].throughout);
     });
 }
 
@@ -225,9 +234,9 @@ void Course::write_advice(Advice& advice, Terms& terms) const {
     Rational last;
     for (std::size_t i = 0; i < size(); ++i) {
         const Step& step = (*this)[i];
-        const Kind kind = repertoire[step.choice.move].kind;
+        const Kind kind = repertoire[step.decision.move].kind;
         if (kind == Kind::narrated || kind == Kind::finish) continue;
-        AdvisedStep& advised = advice.steps.emplace_back(step_of(repertoire.task[step.choice.move], terms));
+        AdvisedStep& advised = advice.steps.emplace_back(step_of(repertoire.task[step.decision.move], terms));
         advised.start = timetable_.clock(step.start);
         last = std::max(last, timetable_.ticks(step.finish));
         if (kind == Kind::plain) continue;

@@ -22,13 +22,17 @@ struct Merit {
 
 class Course {
 public:
+    struct Running {
+        std::uint32_t place;  // of its start
+        Rational used = {};   // how long after that is the last event that must come before its finish, in ticks
+    };
     struct Step {
-        Decision choice;
+        Decision decision;
         Point start = {}, finish = {};  // the same for a single event
         Length length = {};
         Rational spent = {};  // by all the steps so far
         Timetable::Mark mark = {};
-        SmallVector<std::uint32_t> running = {};      // after it: the steps that have started, oldest first
+        SmallVector<Running, 2> running = {};         // after it: the steps that have started, oldest first
         std::optional<Calendar::Date> previous = {};  // for a narrated event, where its thread stood
     };
 
@@ -43,7 +47,7 @@ public:
     explicit Course(Repertoire& moves);
 
     // On failure nothing has changed.
-    bool take(Decision choice);
+    bool take(Decision decision);
     void back_to(std::size_t size);
     // Starts afresh, and says whether all the moves work.
     bool follow(const Sequence& sequence);
@@ -60,13 +64,15 @@ public:
     const Step& operator[](std::size_t place) const { return steps_[place + 1]; }
     Sequence sequence() const;
     State state() const { return states_.data() + size() * width_; }
-    std::span<const std::uint32_t> running() const { return span_of(steps_.back().running); }
+    std::span<const Running> running() const { return span_of(steps_.back().running); }
     const Timetable& timetable() const { return timetable_; }
     const Calendar::Progress& progress() const { return progress_; }
     const Rational& end() const { return timetable_.ticks(end_); }
 
     Repertoire& repertoire;
     Doubts doubts;
+    // If the last move failed because it would not fit inside a running step, the move that finishes that step.
+    std::optional<OperatorId> obstacle;
 
 private:
     bool perform(Step& step, State from, Word* to);

@@ -28,7 +28,8 @@ Forecast::Forecast(const Course& course, Taste taste)
       is_admissible_(taste.thrift == 0),
       labels_(relaxation_.proposition_count()),
       wanted_(labels_.size()),
-      uses_(repertoire_.task.operators.size(), -1) {
+      uses_(repertoire_.task.operators.size()),
+      dues_(labels_.size()) {
     for (Link link = 0; link < relaxation_.move_count(); ++link) {
         fresh_tallies_.push_back({0, 0, static_cast<std::uint32_t>(relaxation_.needs[link].size())});
     }
@@ -52,13 +53,14 @@ void Forecast::price_moves(Taste taste) {
     const Analysis& analysis = repertoire_.analysis;
     const double scale = course_.timetable().ticks_per_unit().to_double();
     double total = 0;
-    prices_.resize(relaxation_.move_count(), {0, 0, never});
+    prices_.resize(relaxation_.move_count(), {.latest = never});
     for (Link link = 0; link < prices_.size() && !relaxation_.is_free(link); ++link) {
         const OperatorId id = relaxation_.owner(link);
         const Move& move = repertoire_[id];
         Price& price = prices_[link];
         price.effort = 1 + (taste.seed == 0 ? 0 : scatter(taste.seed, index(id)));
-        if (move.kind != Move::Kind::whole && move.kind != Move::Kind::finish) continue;
+        if (move.kind != Move::Kind::whole && move.kind != Move::Kind::start) continue;
+        price.late = static_cast<Proposition>(move.running);
         for (const Expression least : analysis.task.duratives[move.source].at_least) {
             if (is_admissible_ && analysis.task[least].op != Op::number) continue;
             price.length =
@@ -109,7 +111,7 @@ void Forecast::limit_starts() {
 }
 
 bool Forecast::update() {
-    for (const OperatorId id : chosen_) uses_[index(id)] = -1;
+    for (const OperatorId id : chosen_) uses_[index(id)].reset();
     chosen_.clear();
     seed();
     if (!explore()) return false;
@@ -138,14 +140,13 @@ void Forecast::seed() {
         return timetable.ticks(timetable.latest({variable, Access::Mode::read})).to_double();
     };
     const double free = written(analysis.footprints.attention());
-    for (const std::uint32_t place : course_.running()) {
-        const Fact running = repertoire_[course_[place].choice.move].running;
-        offer(static_cast<Proposition>(running), timetable.ticks(course_[place].start).to_double(), 0, given_already);
+    for (const auto& [place, used] : course_.running()) {
+        const Fact running = repertoire_[course_[place].decision.move].running;
+        offer(static_cast<Proposition>(running), timetable.ticks(course_[place].finish).to_double(), 0, given_already);
     }
-    // While a step runs, what its finish needs may come about at any time up to then.
-    const bool is_idle = analysis.task.concurrent || course_.running().empty();
+
     relaxation_.for_each_true(course_.state(), [&](Proposition proposition) {
-        const bool is_stamped = is_idle && proposition < analysis.task.facts.size();
+        const bool is_stamped = proposition < analysis.task.facts.size();
         const double since = is_stamped ? written(analysis.footprints.of(static_cast<Fact>(proposition))) : 0;
         offer(proposition, std::max(since, free), 0, given_already);
     });
@@ -187,8 +188,10 @@ bool Forecast::explore() {
             if (is_late && is_admissible_) continue;
             const double effort = std::min(tally.effort, 1e9) + price.effort * (is_late ? 1000 : 1);
             work += 4;
-            for (const Proposition given : relaxation_.gives[link])
-                offer(given, tally.time + price.length, effort, link);
+            for (const Proposition given : relaxation_.gives[link]) {
+                offer(given, tally.time + (price.late == UINT32_MAX || price.late == given ? price.length : 0), effort,
+                      link);
+            }
         }
     }
     repertoire_.analysis.budget.spend(4 + work / 12);
@@ -197,25 +200,28 @@ bool Forecast::explore() {
 
 void Forecast::extract() {
     const Calendar& calendar = repertoire_.analysis.calendar;
-    const auto choose = [&](OperatorId id, double time) {
-        if (uses_[index(id)] < 0) chosen_.push_back(id);
-        uses_[index(id)] = time;
+    const auto choose = [&](OperatorId id, const Use& use) {
+        if (!uses_[index(id)]) chosen_.push_back(id);
+        uses_[index(id)] = std::min(use, uses_[index(id)].value_or(use));
     };
+    std::ranges::fill(dues_, never);
+    late_moves_ = 0;
     for (auto proposition = settled_.rbegin(); proposition != settled_.rend(); ++proposition) {
         const Link link = labels_[*proposition].supporter;
         if (wanted_[*proposition] == 0 || link == given_already) continue;
-        for (const Proposition needed : relaxation_.needs[link]) wanted_[needed] = 1;
+        const Use use{std::min(prices_[link].latest, dues_[*proposition] - prices_[link].length), tallies_[link].time};
+        for (const Proposition needed : relaxation_.needs[link]) {
+            wanted_[needed] = 1;
+            dues_[needed] = std::min(dues_[needed], use.due);
+        }
         if (relaxation_.is_free(link)) continue;
         const OperatorId id = relaxation_.owner(link);
-        choose(id, tallies_[link].time);
+        choose(id, use);
+        if (use.time > prices_[link].latest) ++late_moves_;
         if (repertoire_[id].kind != Move::Kind::narrated) continue;
         const auto first = calendar.next_in_thread(calendar.thread_of(repertoire_[id].source), course_.progress());
-        choose(repertoire_.narrating(first->event), tallies_[link].time);
+        if (first) choose(repertoire_.narrating(first->event), use);
     }
-}
-
-std::optional<double> Forecast::use_of(OperatorId move) const {
-    return uses_[index(move)] < 0 ? std::nullopt : std::optional(uses_[index(move)]);
 }
 
 }  // namespace hence::guide::temporal

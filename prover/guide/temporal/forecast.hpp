@@ -13,6 +13,11 @@ public:
         double haste, thrift;
         std::uint32_t seed;  // unless zero, makes some moves count for more than others
     };
+    struct Use {
+        double due;  // the latest start that keeps the rest of the relaxed plan within its windows
+        double time;
+        friend auto operator<=>(const Use&, const Use&) = default;
+    };
     // With this, `end` is never too late.
     static constexpr Taste soonest{1, 0, 0};
 
@@ -22,10 +27,11 @@ public:
     bool update();
 
     // The rest is about the last update. Times are in the timetable's ticks.
-    std::uint32_t distance() const { return static_cast<std::uint32_t>(chosen_.size()); }
+    std::uint32_t distance() const { return static_cast<std::uint32_t>(chosen_.size()) + 8 * late_moves_; }
+    const Path& moves() const { return chosen_; }
     double end() const { return end_; }
     // When the relaxed plan makes the move, if it does. Of a narrated move, when the plan needs its thread moved on.
-    std::optional<double> use_of(OperatorId move) const;
+    const std::optional<Use>& use_of(OperatorId move) const { return uses_[index(move)]; }
 
 private:
     using Proposition = Relaxation::Proposition;
@@ -40,7 +46,8 @@ private:
     };
     struct Price {
         double length = 0, effort = 0;
-        double latest;  // start; after it, what the move needs is gone for good
+        Proposition late = UINT32_MAX;  // if set, the only gift that has to wait for the length
+        double latest;                  // start; after it, what the move needs is gone for good
     };
 
     void price_moves(Taste taste);
@@ -68,7 +75,9 @@ private:
     std::vector<std::uint8_t> wanted_;
     std::vector<Proposition> settled_;
     std::vector<OperatorId> chosen_;
-    std::vector<double> uses_;  // by move; negative if unused
+    std::vector<std::optional<Use>> uses_;  // by move
+    std::vector<double> dues_;              // by proposition
+    std::uint32_t late_moves_ = 0;
     double end_ = 0;
 };
 

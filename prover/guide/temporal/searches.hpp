@@ -17,10 +17,16 @@ struct Attempt {
     bool is_certain = false;  // and there is no plan, or no better one, that it could have missed
 };
 
+struct Style {
+    Forecast::Taste taste;
+    bool curious;  // states with a fact that is new at their distance go first, which gets out of dead ends sooner
+    bool leaps;    // it also tries as much of each relaxed plan at once as will work
+};
+
 constexpr std::uint64_t unlimited = UINT64_MAX;
 
 // Finds some plan, by lazy greedy search on the forecast.
-Attempt find_any(Course& course, Forecast::Taste taste, std::uint64_t work, Statistics& statistics);
+Attempt find_any(Course& course, const Style& style, std::uint64_t work, Statistics& statistics);
 
 // Finds the best plan, if it is better than the `bar`. The cost must never fall as a plan goes on. Unlimited work is
 // for certainty, so then it stops as soon as that is lost.

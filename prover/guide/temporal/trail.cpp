@@ -36,17 +36,25 @@ void Trail::go_to(Branch branch) {
     path_.resize(forks_[index(branch)].depth + 1);
     course_.back_to(path_.size() - 1);
     for (; !descent_.empty(); descent_.pop_back()) {
-        course_.take(forks_[index(descent_.back())].choice);
+        course_.take(forks_[index(descent_.back())].decision);
         path_.push_back(descent_.back());
     }
 }
 
-std::optional<Branch> Trail::extend(Branch from, Decision choice) {
+std::optional<Branch> Trail::extend(Branch from, Decision decision) {
     go_to(from);
-    if (!course_.take(choice) || !is_new()) return std::nullopt;
+    return course_.take(decision) && is_new() ? std::optional(fork(from, decision)) : std::nullopt;
+}
+
+std::optional<Branch> Trail::pass(Branch from, Decision decision) {
+    go_to(from);
+    return course_.take(decision) ? std::optional(fork(from, decision)) : std::nullopt;
+}
+
+Branch Trail::fork(Branch from, Decision decision) {
     constexpr std::size_t queue_entries = 256;
     charge(sizeof(Fork) + queue_entries);
-    forks_.push_back({from, choice, static_cast<std::uint32_t>(path_.size())});
+    forks_.push_back({from, decision, static_cast<std::uint32_t>(path_.size())});
     return path_.emplace_back(static_cast<Branch>(forks_.size() - 1));
 }
 
@@ -54,7 +62,7 @@ bool Trail::is_new() {
     // A lone step may yet be put off, so its times say little. All that can follow it is events and its own finish.
     if (!analysis_.task.concurrent && !course_.running().empty()) return true;
     const auto [state, is_first] = states_.insert(course_.state(), Node::root, {});
-    if (rivalry_ == Rivalry::none) return is_first;
+    if (rivalry_ == Rivalry::roomier && course_.running().empty()) return is_first;
     standings_.resize(states_.size());
     Standing own = standing();
     const auto at_most = [](const Standing& a, const Standing& b) {
@@ -73,15 +81,20 @@ bool Trail::is_new() {
 }
 
 Trail::Standing Trail::standing() {
-    if (rivalry_ == Rivalry::none) return {};
     const Timetable& timetable = course_.timetable();
-    Standing found{course_.end()};
+    std::vector<Course::Running> running(course_.running().begin(), course_.running().end());
+    std::ranges::sort(running, {}, [&](const Course::Running& step) { return course_[step.place].decision.move; });
+    Standing found;
+    for (const Course::Running& step : running) found.push_back(step.used);
+    if (rivalry_ == Rivalry::roomier) return found;
+    found.push_back(course_.end());
     if (rivalry_ == Rivalry::sooner) return found;
     if (rivalry_ == Rivalry::any_gain) found.push_back(course_.merit().cost);
     const auto add = [&](Variable variable, Access::Mode mode) {
         found.push_back(timetable.ticks(timetable.latest({variable, mode})));
     };
     if (!analysis_.task.concurrent) {
+        add(analysis_.footprints.attention(), Access::Mode::write);
         for (const QuantityRate& rate : analysis_.task.rates)
             add(analysis_.footprints.of(rate.quantity), Access::Mode::write);
         return found;
@@ -90,11 +103,7 @@ Trail::Standing Trail::standing() {
         add(Variable{i}, Access::Mode::read);
         add(Variable{i}, Access::Mode::increase);
     }
-    SmallVector<std::pair<OperatorId, Point>> finishes;
-    for (const std::uint32_t place : course_.running())
-        finishes.emplace_back(course_[place].choice.move, course_[place].finish);
-    std::sort(finishes.begin(), finishes.end());
-    for (const auto& [move, finish] : finishes) found.push_back(timetable.ticks(finish));
+    for (const Course::Running& step : running) found.push_back(timetable.ticks(course_[step.place].finish));
     return found;
 }
 

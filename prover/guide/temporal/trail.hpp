@@ -8,12 +8,12 @@ namespace hence::guide::temporal {
 
 enum class Branch : std::uint32_t { root };
 
-// What makes a second way to a state worth following.
+// What makes a second way to a state worth following. Each includes those before it.
 enum class Rivalry : std::uint8_t {
-    none,
+    roomier,   // it leaves more time inside a step that is running
     sooner,    // it is over sooner
     any_time,  // it leaves something free sooner
-    any_gain,  // that, or it is cheaper
+    any_gain,  // it is cheaper
 };
 
 class Trail {
@@ -25,7 +25,11 @@ public:
 
     void go_to(Branch branch);
     // Takes the course one move on from a branch. Nothing if the move fails, or leads nowhere new.
-    std::optional<Branch> extend(Branch from, Decision choice);
+    std::optional<Branch> extend(Branch from, Decision decision);
+
+    // The same in two parts, so that a state can be passed through and still be found new later.
+    std::optional<Branch> pass(Branch from, Decision decision);
+    bool is_new();
 
     // Whether no plan has been lost so far, be it by these comparisons or by the course.
     bool is_exact() const;
@@ -33,12 +37,12 @@ public:
 private:
     struct Fork {
         Branch parent;
-        Decision choice;
+        Decision decision;
         std::uint32_t depth;
     };
     using Standing = std::vector<Rational>;  // in each respect, less is better
 
-    bool is_new();
+    Branch fork(Branch from, Decision decision);
     Standing standing();
     void charge(std::size_t bytes);
 
