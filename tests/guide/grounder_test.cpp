@@ -135,6 +135,14 @@ TEST_CASE("a closed TAL theory is grounded, and an action is ruled out where its
     CHECK(grounded.cheapest_plan() == Names{"dry", "strike"});
 }
 
+TEST_CASE("two increments of one quantity must agree, and then count once") {
+    Grounded grounded(R"((fluent (heap) - number (scoop) - number) (initially (= (heap) 0) (= (scoop) 2))
+        (action dig :effect (increase (heap) 1) (increase (heap) (scoop)))
+        (action file :effect (decrease (scoop) 1))
+        (goal (>= (heap) 2)))");
+    CHECK(grounded.cheapest_plan() == Names{"file", "dig", "dig"});
+}
+
 TEST_CASE("an open world is declined with the reason") {
     const Grounded grounded(R"((fluent (lit)) (action strike :effect (lit)) (goal (lit)))");
     CHECK_FALSE(grounded.grounding.task);

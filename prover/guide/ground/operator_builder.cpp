@@ -91,6 +91,7 @@ bool OperatorBuilder::build(LiftedEvent& event, Operator& built) {
         }
     }
     rule_out_clashes();
+    reconcile_updates();
     if (!possible_) return false;
     if (!ruled_out_.empty()) precondition.forbidden.push_back(instantiator_.disjunction(ruled_out_));
     built.precondition = precondition.keep_in(task_);
@@ -178,6 +179,40 @@ void OperatorBuilder::rule_out_clashes() {
             }
         }
     }
+}
+
+void OperatorBuilder::reconcile_updates() {
+    if (conditional_.empty() && plain_.updates.size() < 2) return;
+    const Conjunction always;
+    SmallVector<std::pair<Update*, const Conjunction*>, 16> updates;
+    for (Update& update : plain_.updates) updates.emplace_back(&update, &always);
+    for (Draft& draft : conditional_) {
+        for (Update& update : draft.updates) updates.emplace_back(&update, &draft.condition);
+    }
+    const auto target = [](const auto& entry) { return entry.first->quantity; };
+    std::ranges::stable_sort(updates, {}, target);
+    for (auto a = updates.begin(); a != updates.end(); ++a) {
+        for (auto b = a + 1; b != updates.end() && target(*b) == target(*a); ++b) {
+            Conjunction both = *a->second;
+            both.append(*b->second);
+            if (both.normalize()) reconcile(*a->first, *b->first, std::move(both));
+        }
+    }
+}
+
+// Two updates of one quantity do not add up. Where both happen, they must give it the same value.
+void OperatorBuilder::reconcile(Update& a, Update& b, Conjunction both) {
+    const auto is_fixed = [&](const Update& update) { return task_[update.amount].op == Op::number; };
+    if (a.kind == b.kind && a.amount != b.amount && is_fixed(a) && is_fixed(b)) return rule_out(std::move(both));
+    for (Update* update : {&a, &b}) {
+        if (std::exchange(update->kind, Update::Kind::assign) == Update::Kind::assign) continue;
+        update->amount = task_.combine(Op::add, task_.value_of(update->quantity), update->amount);
+    }
+    if (a.amount == b.amount) return;
+    both.comparisons.push_back({Op::less, a.amount, b.amount});
+    rule_out(both);
+    both.comparisons.back() = {Op::less, b.amount, a.amount};
+    rule_out(std::move(both));
 }
 
 void OperatorBuilder::extract_duration(Durative& durative) {
