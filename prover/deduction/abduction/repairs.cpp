@@ -1,8 +1,6 @@
 // Meeting needs from what the theory states. The repairs that involve steps are in steps.cpp.
 #include "prover/deduction/abduction/repairs.hpp"
 
-#include <ranges>
-
 namespace hence::deduction {
 namespace {
 
@@ -43,7 +41,7 @@ Repairs::Pick Repairs::pick(const PartialPlan& plan) {
     // Needs that no one action could meet together take a step each.
     std::size_t least_steps = plan.charged;
     std::uint64_t counted = 0;
-    for (const Need& need : plan.needs | std::views::reverse) {
+    for (const Need& need : plan.needs) {
         const auto [count, schemas] = ways(plan, need);
         if (schemas != 0 && (schemas & counted) == 0 && !forced_steps_are_free) {
             counted |= schemas;
@@ -51,7 +49,7 @@ Repairs::Pick Repairs::pick(const PartialPlan& plan) {
         }
         bound_reached = bound_reached || least_steps > bound;
         if (count == 0 || least_steps > bound) return {&need, true};
-        if (count < fewest) std::tie(fewest, best.need) = std::pair(count, &need);
+        if (count <= fewest && count != SIZE_MAX) std::tie(fewest, best.need) = std::pair(count, &need);
     }
     return best;
 }

@@ -78,6 +78,7 @@ bool Matcher::meet(Search& search, Demands demands) {
     const Demand demand = *chosen;
     const Term formula = demand.formula;
     if (best == Tactic::enumerate) return guess(search, demand, again);
+    if (best == Tactic::join_content) return join(search, {formula[2], true}, again);
     demands.erase(chosen);
     if (best == Tactic::test) return !holds(search, demand) || meet(search, std::move(demands));
     if (best == Tactic::join) return join(search, demand, again);
@@ -98,19 +99,19 @@ Matcher::Tactic Matcher::tactic(const Search& search, Demand demand) const {
         return std::ranges::any_of(demand.formula.args(), computed) ? Tactic::enumerate : Tactic::join;
     }
     if (is_comparison(op) || has_arithmetic(demand.formula)) return Tactic::enumerate;
-    // An agent knows more than is stated.
-    return (demand.truth && op != Op::knows) || mode_ != Mode::closed ? Tactic::join : Tactic::enumerate;
+    if (op == Op::knows && demand.truth && mode_ == Mode::closed) {
+        // An agent knows more than is stated, but only what is true.
+        const Term content = demand.formula[2];
+        const bool joins = !content.has(Op::standard_id) && tactic(search, {content, true}) == Tactic::join;
+        return joins ? Tactic::join_content : Tactic::enumerate;
+    }
+    return demand.truth || mode_ != Mode::closed ? Tactic::join : Tactic::enumerate;
 }
 
 // Binds some variable of a demand that no literal of the model can be matched with.
 bool Matcher::guess(Search& search, Demand demand, const Next& next) {
-    const auto [formula, truth] = demand;
+    const Term formula = demand.formula;
     if (mode_ != Mode::closed && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
-    // What is known is true.
-    if (formula.is(Op::knows) && truth && !formula.has(Op::standard_id) &&
-        tactic(search, {formula[2], true}) == Tactic::join) {
-        return join(search, {formula[2], true}, next);
-    }
     const Term variable = free_variables(formula, search.bindings).front();
     // An equation can bound the number of things, so nothing may be left out of it.
     const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);

@@ -49,7 +49,7 @@ private:
     using Demands = SmallVector<Demand, 8>;
     using Next = std::function<bool()>;
     struct Search;
-    enum class Tactic : std::uint8_t { test, split, join, branch, enumerate };
+    enum class Tactic : std::uint8_t { test, split, join, join_content, branch, enumerate };
 
     // Like a Visit, each of these returns false to end the search.
     bool meet(Search& search, Demands demands);

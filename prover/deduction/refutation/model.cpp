@@ -54,8 +54,8 @@ void Model::justify() {
         queue.push_back(literal);
     };
     for (const Literal assumption : encoding_.assumptions()) rely(assumption);
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-        const Literal literal = queue[next];
+    for (std::size_t next = 0; next < queue.size();) {
+        const Literal literal = queue[next++];
         encoding_.query().budget.spend(2 + encoding_.obligations(literal).size());
         classify(literal);
         for (const ClauseId clause : encoding_.obligations(literal)) rely(justification(clause));
