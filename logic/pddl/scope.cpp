@@ -73,9 +73,9 @@ Binder Scope::bind(std::span<const SExpr> typed_variables) {
 Term Scope::argument(const SExpr& form) {
     if (!is_variable(form)) return signature.object(form);
     const Term word = terms.find_name(form.text.substr(1));
-    for (auto entry = visible_.rbegin(); entry != visible_.rend(); ++entry) {
-        if (entry->first == word) return entry->second;
-    }
+    const auto innermost =
+        std::find_if(visible_.rbegin(), visible_.rend(), [&](const auto& v) { return v.first == word; });
+    if (innermost != visible_.rend()) return innermost->second;
     std::vector<std::string> names;
     names.reserve(visible_.size());
     for (const auto& entry : visible_) names.push_back(fmt::format("?{}", entry.first.name()));

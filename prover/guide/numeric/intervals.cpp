@@ -18,6 +18,9 @@ using End = std::optional<Rational>;
 // A bound that keeps moving is given up, so that the analysis ends.
 constexpr std::uint8_t moves_before_widening = 12;
 
+// So is one that has grown long, as a few squarings would take it past the limit on numbers.
+bool is_unwieldy(const End& end) { return end && !(end->floor().to_integer() && end->denominator().to_integer()); }
+
 End sum_of(const End& a, const End& b) { return a && b ? End(*a + *b) : End(); }
 End lesser(const End& a, const End& b) { return a && b ? std::min(a, b) : End(); }
 End greater(const End& a, const End& b) { return a && b ? std::max(a, b) : End(); }
@@ -72,8 +75,8 @@ public:
 
     Envelope run() && {
         for (const Fact fact : task_.initial) reach(fact);
-        for (std::size_t next = 0; next < agenda_.size(); ++next) {
-            Unit& unit = units_[agenda_[next]];
+        for (std::size_t next = 0; next < agenda_.size();) {
+            Unit& unit = units_[agenda_[next++]];
             unit.waiting = false;
             budget_.spend(4);
             fire(unit);
@@ -185,9 +188,10 @@ private:
     void extend(Quantity quantity, Interval range) {
         std::optional<Interval>& known = envelope_.ranges[index(quantity)];
         if (known == range) return;
-        if (known && ++moves_[index(quantity)] > moves_before_widening) {
-            if (range.low != known->low) range.low.reset();
-            if (range.high != known->high) range.high.reset();
+        if (known) {
+            const bool restless = ++moves_[index(quantity)] > moves_before_widening;
+            if (range.low != known->low && (restless || is_unwieldy(range.low))) range.low.reset();
+            if (range.high != known->high && (restless || is_unwieldy(range.high))) range.high.reset();
         }
         known = std::move(range);
         for (const std::uint32_t id : watchers_[task_.facts.size() + index(quantity)]) wake(id);

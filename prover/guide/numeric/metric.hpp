@@ -7,7 +7,10 @@
 
 namespace hence::guide::numeric {
 
-// Does nothing to a timed task, or unless the metric is linear and no operator can lower it.
+// Whether the task's metric is linear, and sure not to be lowered by any operator.
+bool metric_never_falls(const Task& task, Budget& budget);
+
+// Does nothing to a timed task, or if the metric may fall or a conditional effect changes it.
 void turn_metric_into_costs(Task& task, Budget& budget);
 
 }  // namespace hence::guide::numeric

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prover/guide/numeric/metric.hpp"
 #include "prover/guide/numeric/strategies.hpp"
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/estimators.hpp"
@@ -56,8 +57,10 @@ Entrant as_told(Problem& problem, Costs& costs, const Options& options) {
 }
 
 // Why the search cannot promise a cheapest plan, or nothing.
-std::string_view doubt_about_cost(const Task& task, const Options& options) {
-    if (task.metric) return "the metric is not a sum of costs, so no plan can be shown to be the cheapest";
+std::string_view doubt_about_cost(const Task& task, const Options& options, Budget& budget) {
+    if (task.metric && !numeric::metric_never_falls(task, budget)) {
+        return "a step may lower the metric, so no plan can be shown to be the cheapest";
+    }
     if (options.search == Search::dfs || options.search == Search::greedy) {
         return "dfs and greedy do not find a cheapest plan; use astar, bfs or auto";
     }
@@ -70,7 +73,7 @@ std::string_view doubt_about_cost(const Task& task, const Options& options) {
 
 SearchResult find_plan(const Task& task, const Options& options, Budget& budget, Statistics& statistics,
                        std::uint64_t work_limit) {
-    if (const std::string_view doubt = doubt_about_cost(task, options); options.optimal && !doubt.empty()) {
+    if (const std::string_view doubt = options.optimal ? doubt_about_cost(task, options, budget) : ""; !doubt.empty()) {
         return {Guidance::Kind::undecided, {}, std::string(doubt)};
     }
     StateSpace space(task, budget);
