@@ -166,7 +166,11 @@ private:
     void write_sums(std::span<const Change> increments, std::size_t first) {
         const Change& change = increments[first];
         Context context = change.context;
-        Term sum = terms_.make(change.op, {terms_.value(schema_.before(context.phase), change.fluent), change.value});
+        const auto joined = [&](Term amount, const Change& other) {
+            return terms_.make(other.op == change.op ? Op::add : Op::subtract, {amount, other.value});
+        };
+        const Term before = terms_.value(schema_.before(context.phase), change.fluent);
+        Term sum = change.value;
         std::vector<std::pair<Term, const Change*>> doubtful;
         for (std::size_t i = 0; i < increments.size(); ++i) {
             const Term meets = i == first ? terms_.boolean(false) : meeting(context, change.fluent, increments[i]);
@@ -175,7 +179,7 @@ private:
             if (i < first) {
                 context.conditions.push_back(opposite(meets));
             } else if (meets.is(Op::truth)) {
-                sum = terms_.make(increments[i].op, {sum, increments[i].value});
+                sum = joined(sum, increments[i]);
             } else {
                 doubtful.emplace_back(meets, &increments[i]);
             }
@@ -191,9 +195,9 @@ private:
                 const auto [meets, other] = doubtful[i];
                 const bool met = (chosen >> i & 1) != 0;
                 within.conditions.push_back(met ? meets : opposite(meets));
-                if (met) total = terms_.make(other->op, {total, other->value});
+                if (met) total = joined(total, *other);
             }
-            write(within, assignment(within, change.fluent, total));
+            write(within, assignment(within, change.fluent, terms_.make(change.op, {before, total})));
         }
     }
 

@@ -139,3 +139,9 @@ TEST_CASE("a condition need not be linear") {
                                        "(< (/ (height) (width)) 0.5)))");
     CHECK(planned(task).reason.empty());
 }
+
+TEST_CASE("numbers may outgrow a machine word") {
+    const std::string task = pddl_task("(:functions (x)) (:action square :effect (assign (x) (* (x) (x))))",
+                                       "(:init (= (x) 2)) (:goal (> (x) 1e30))");
+    CHECK(planned(task).verdict == "7");
+}
