@@ -29,6 +29,17 @@ public:
     }
 
 private:
+    // The maps here are only ever asked, so it does not matter that they hash addresses.
+    struct Key {
+        const Relation* relation;
+        std::size_t column;
+        Term constant;
+
+        friend bool operator==(const Key&, const Key&) = default;
+        friend std::size_t hash_value(const Key& key) {
+            return boost::hash_value(std::tuple(key.relation, key.column, key.constant ? key.constant.id() : 0));
+        }
+    };
     struct Trigger {
         Join* join;
         std::size_t literal;
@@ -42,21 +53,34 @@ private:
             bool waits = false;
             for (std::size_t i = 0; i < clause.size(); ++i) {
                 if (!clause[i].changes()) continue;
-                triggers_[clause[i].relation->name()].push_back({&join, i, &inference, schema});
+                triggers_[key_of(clause[i])].push_back({&join, i, &inference, schema});
                 waits = true;
             }
             if (!waits) fire({&join, clause.size(), &inference, schema});
         }
     }
 
-    void reveal(Relation& relation) {
-        const auto& triggers = triggers_[relation.name()];
-        while (relation.visible < relation.size()) {
-            ++relation.visible;
-            for (const Trigger& trigger : triggers) {
-                if (trigger.join->clause()[trigger.literal].relation == &relation) fire(trigger);
-            }
+    // A trigger is filed under a constant of its literal, if it has one, since some domains come almost ground.
+    Key key_of(const Literal& literal) const {
+        for (std::size_t column = 0; column < literal.slots.size(); ++column) {
+            const Slot slot = literal.slots[column];
+            if (lifted_.frame.constant[slot]) return {literal.relation, column, lifted_.frame.values[slot]};
         }
+        return {literal.relation, 0, {}};
+    }
+
+    void reveal(Relation& relation) {
+        while (relation.visible < relation.size()) {
+            const Term row = relation[relation.visible++];
+            fire_all({&relation, 0, {}});
+            for (std::size_t column = 0; column < row.size(); ++column) fire_all({&relation, column, row[column]});
+        }
+    }
+
+    void fire_all(const Key& key) {
+        const auto found = triggers_.find(key);
+        if (found == triggers_.end()) return;
+        for (const Trigger& trigger : found->second) fire(trigger);
     }
 
     void fire(const Trigger& trigger) {
@@ -89,9 +113,9 @@ private:
     Lifted& lifted_;
     Task& task_;
     Query& query_;
-    Map<Term, std::vector<Trigger>> triggers_;  // by the name of the relation
+    Map<Key, std::vector<Trigger>> triggers_;
     std::vector<Relation*> grown_;
-    Set<std::pair<Term, const Schema*>> recorded_;  // only ever asked, so its order does not matter
+    Set<std::pair<Term, const Schema*>> recorded_;
 };
 
 }  // namespace

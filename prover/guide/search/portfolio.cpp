@@ -51,6 +51,10 @@ private:
     std::unique_ptr<Strategy> search_;
 };
 
+Entrant lookahead_entrant(Problem& problem) {
+    return {first_entrant, [&] { return lazy_search(problem, {.lookahead = true}); }};
+}
+
 // The work that goes into showing that no plan is cheaper than this one. A million units are about 20 ms.
 std::uint64_t patience(const Problem& problem, const Path& plan) {
     constexpr std::size_t short_plan = 16;
@@ -63,14 +67,28 @@ std::uint64_t patience(const Problem& problem, const Path& plan) {
     return plan.size() <= short_plan ? 1'500'000 : 60'000;
 }
 
-// The work that width search gets when lookahead, which is apt to wander, has found the first plan. The further
-// that is from the relaxed plan's length, the likelier it is that it does better.
-std::uint64_t second_chance(Problem& problem, const Path& plan, std::uint64_t spent) {
+// Lookahead is quick but apt to wander, so unless its plan is about as short as the relaxed plan, others are tried.
+// Width search is slower but goes straighter, and gets more work after a plan that is very long. Then lookahead runs
+// again with its ties broken otherwise.
+void try_again(Race& race, Problem& problem, const RaceResult& first, const std::function<void(RaceResult)>& offer) {
+    constexpr std::uint64_t little = 50'000;
+    constexpr std::uint32_t max_variants = 16;
+    const std::size_t length = first.plan.size();
+    const std::uint64_t work = first.work;
     const std::size_t relaxed = problem.planner.plan(problem.start.data(), problem.goals).value_or(0);
-    if (plan.size() <= relaxed + relaxed / 16) return 0;
-    const std::uint64_t usual = problem.relaxation.move_count() * plan.size() / 2;
-    const std::uint64_t worth = 5 * plan.size() > 7 * relaxed ? std::min(usual, 12 * spent) : 0;
-    return std::clamp<std::uint64_t>(worth, 100'000, 10'000'000);
+    if (length <= relaxed + relaxed / 32) return;
+
+    const std::uint64_t ample = std::min({problem.relaxation.move_count() * length / 2, 24 * work, 200 * little});
+    race.keep_only(thrifty_entrant);
+    offer(find_any(race, problem, 4 * length > 9 * relaxed ? std::max(ample, little) : little));
+
+    const Budget& budget = problem.space.budget();
+    const std::uint64_t end = budget.spent() + std::clamp(3 * work, 2 * little, 20 * little);
+    while (budget.spent() + work < end && ++problem.planner.variant <= max_variants) {
+        Race again(problem, {lookahead_entrant(problem)});
+        offer(find_any(again, problem, end - budget.spent()));
+    }
+    problem.planner.variant = 0;
 }
 
 }  // namespace
@@ -79,7 +97,7 @@ std::uint64_t second_chance(Problem& problem, const Path& plan, std::uint64_t sp
 std::vector<Entrant> greedy_entrants(Problem& problem) {
     const std::uint64_t head_start = 4 * problem.relaxation.move_count() + 5000;
     std::vector<Entrant> entrants = {
-        {first_entrant, [&] { return lazy_search(problem, {.lookahead = true}); }},
+        lookahead_entrant(problem),
         {thrifty_entrant, [&] { return width_search(problem, {}); }, head_start, 2},
         {"landmarks", [&] { return lazy_search(problem, {.landmarks = true, .novelty = true}); }, head_start},
         {"width 1, diving", [&] { return width_search(problem, {.dives = true}); }, 12 * head_start},
@@ -110,12 +128,16 @@ RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& cos
         if (cheapest.status == Strategy::Status::found) return cheapest;
         if (cheapest.status == Strategy::Status::exhausted) return best;
     }
-    const bool by_numbers = best.winner == numeric::hasty_entrant;
-    if (best.winner != first_entrant && !by_numbers) return best;
-    race.keep_only(by_numbers ? numeric::thrifty_entrant : thrifty_entrant);
-    const std::uint64_t work = by_numbers ? 100'000 + best.work / 2 : second_chance(problem, best.plan, best.work);
-    RaceResult other = find_any(race, problem, work);
-    return other.status == Strategy::Status::found && worth(other.plan) < worth(best.plan) ? other : best;
+    const auto offer = [&](RaceResult other) {
+        if (other.status == Strategy::Status::found && worth(other.plan) < worth(best.plan)) best = std::move(other);
+    };
+    if (best.winner == first_entrant) {
+        try_again(race, problem, best, offer);
+    } else if (best.winner == numeric::hasty_entrant) {
+        race.keep_only(numeric::thrifty_entrant);
+        offer(find_any(race, problem, 100'000 + best.work / 2));
+    }
+    return best;
 }
 
 }  // namespace hence::guide

@@ -55,6 +55,11 @@ bool RelaxedPlanner::explore(State state, std::span<const Proposition> goal) {
         label = {cost, move};
     };
     relaxation_.for_each_true(state, [&](Proposition proposition) { offer(proposition, 0, 0); });
+    std::uint32_t dice = variant;
+    for (std::size_t left = last - queue_.data(); variant != 0 && left > 1; --left) {
+        dice = dice * 1664525 + 1013904223;
+        std::swap(queue_[left - 1], queue_[std::uint64_t{dice} * left >> 32]);
+    }
     for (const Proposition proposition : goal) wanted_[proposition] = 1;
     std::size_t open_goals = goal.size();
     std::size_t work = labels_.size() / 4 + tallies_.size() / 4;

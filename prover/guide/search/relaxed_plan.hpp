@@ -18,6 +18,9 @@ public:
     // The number of operators in the plan. Null if there is none, and so no real plan either.
     std::optional<std::uint32_t> plan(State state, std::span<const Proposition> goal);
 
+    // With another number than 0, ties are broken in another way.
+    std::uint32_t variant = 0;
+
     // The rest is about the latest plan.
     bool reached(Proposition proposition) const { return labels_[proposition].cost != unreached; }
     // What it makes true, each after all that its supporter needs.
