@@ -92,6 +92,10 @@ TEST_CASE("no action is assumed for the sake of an answer") {
     CHECK(reply_to(walking, "(= (value ?t (place ann)) inn)") == "unknown");
 }
 
+TEST_CASE("an amount of which nothing is said is unknown, for anyone at any time") {
+    CHECK(reply_to(walking + "(> (value 0 (gold bob)) 1)", "(> (value ?t (gold ?who)) 2)") == "unknown");
+}
+
 TEST_CASE("an occurrence with no clock times has its effects all the same") {
     const std::string theory = R"(
         (-> (and (knows ?a (start ?i) (= ?to ?name)) (knows ?a (start ?i) (standard-id ?name)) (occurs ?a ?i (walk ?name)))

@@ -115,7 +115,8 @@ bool Matcher::guess(Search& search, Demand demand, const Next& next) {
     const Term variable = free_variables(formula, search.bindings).front();
     // An equation can bound the number of things, so nothing may be left out of it.
     const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);
-    approximate_ = approximate_ || is_comparison(formula.op()) || has_arithmetic(formula);
+    const bool computes = is_comparison(formula.op()) || has_arithmetic(formula);
+    approximate_ = approximate_ || (computes && encoding_.sorts().sort_of(variable) == encoding_.sorts().amount());
     return enumerate(search, variable, any_sort ? model_.universe() : model_.universe(variable), next);
 }
 

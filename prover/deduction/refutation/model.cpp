@@ -133,13 +133,14 @@ std::span<const Term> Model::universe() {
 std::span<const Term> Model::universe(Term variable) {
     index_terms();
     const std::span<const Term> sorted = entries(by_sort_, encoding_.sorts().sort_of(variable));
-    return sorted.empty() ? universe().first(1) : sorted;
+    return sorted.empty() ? std::span(&stand_in_, 1) : sorted;
 }
 
 Term Model::predicate(Term atom) const { return atom.is(Op::symbol) ? atom.head() : terms_.boolean(true); }
 
 void Model::index_terms() {
     if (std::exchange(indexed_, true)) return;
+    stand_in_ = terms_.name("anything");
     Set<Term> seen;
     for (const Literal literal : atoms_) {
         const Term atom = encoding_.subject(literal);
@@ -154,7 +155,7 @@ void Model::index_terms() {
         }
     }
     for (const Literal literal : universals_) collect(encoding_.subject(literal), true, seen);
-    if (universe_.empty()) universe_.push_back(terms_.name("anything"));
+    if (universe_.empty()) universe_.push_back(stand_in_);
     std::ranges::sort(universe_, {}, [&](Term term) { return std::pair(encoding_.generation(term), term.id()); });
     for (const Term term : universe_) by_sort_[encoding_.sorts().sort_of(term)].push_back(term);
 }
@@ -164,6 +165,11 @@ void Model::collect(Term term, bool is_formula, Set<Term>& seen) {
     const std::span<const Term> args = is_quantifier(term.op()) ? term.args().last(1) : term.args();
     for (const Term& arg : args) {
         collect(arg, is_connective(term.op()) || (term.is(Op::knows) && &arg == &args.back()), seen);
+    }
+    for (std::size_t i = 0; i < term.size(); ++i) {
+        if (!is_time_place(term, i) || !term[i].is(Op::number)) continue;
+        std::vector<Term>& times = by_sort_[encoding_.sorts().time()];
+        if (!among(times, term[i])) times.push_back(term[i]);
     }
     if (is_formula || term.has(Op::variable)) return;
     if (const Term normal_form = normal(term); normal_form == term) {

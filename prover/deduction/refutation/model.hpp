@@ -61,6 +61,7 @@ private:
     Map<Term, std::vector<Term>> aliases_;
     Map<std::tuple<Term, bool, Term>, std::vector<Term>> index_;
     std::vector<Term> universe_;
+    Term stand_in_;  // for a sort of which nothing is named
     Map<SortId, std::vector<Term>> by_sort_;
 };
 

@@ -1,7 +1,5 @@
 #include "prover/deduction/refutation/sorts.hpp"
 
-#include "logic/rational.hpp"
-
 namespace hence::deduction {
 
 void SortInference::observe(Term term) {
@@ -9,6 +7,11 @@ void SortInference::observe(Term term) {
     for (const Term arg : term.args()) observe(arg);
     if (is_connective(term.op())) return;
     for (std::size_t i = 0; i < term.size(); ++i) {
+        if (is_time_place(term, i)) {
+            // A numeral can be a time, but that makes no time of an amount.
+            if (!term[i].is(Op::number)) merge(sort_of(term[i]), time());
+            continue;
+        }
         const SortId expected = term.is(Op::equal) ? sort_of(term[0]) : place(term, i + 1);
         merge(sort_of(term[i]), expected);
     }

@@ -7,11 +7,16 @@
 #include <vector>
 
 #include "logic/containers.hpp"
+#include "logic/rational.hpp"
 #include "logic/term.hpp"
 
 namespace hence::deduction {
 
 enum class SortId : std::uint32_t {};
+
+inline bool is_time_place(Term term, std::size_t i) {
+    return term.is(Op::value) ? i == 0 : term.is(Op::knows) && i == 1;
+}
 
 class SortInference {
 public:
@@ -20,6 +25,8 @@ public:
     // Takes note of where each part of a term or formula stands.
     void observe(Term term);
     SortId sort_of(Term term) { return place(term, 0); }
+    SortId time() { return sort_of(terms_.now()); }
+    SortId amount() { return sort_of(terms_.number(0)); }
 
 private:
     // The sort of the term itself at position 0, and those of its arguments from 1.
