@@ -24,19 +24,18 @@ std::string text_at(double x, double y, std::string_view style, std::string_view
     return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", x, y, style, escaped(text));
 }
 
-// Keeps the curves and the fluents that change most, in their order, and says how many others there were.
-std::size_t keep_liveliest(std::vector<Track>& tracks) {
-    if (tracks.size() <= most_tracks) return 0;
-    std::vector<std::pair<std::size_t, std::size_t>> ranks;
-    for (const Track& track : tracks)
-        ranks.emplace_back(~(track.stretches.size() + (track.is_curve() ? 1U << 30 : 0)), ranks.size());
-    std::ranges::sort(ranks);
-    ranks.resize(most_tracks);
-    std::ranges::sort(ranks, {}, &std::pair<std::size_t, std::size_t>::second);
-    std::vector<Track> kept;
-    for (const auto& [rank, place] : ranks) kept.push_back(std::move(tracks[place]));
-    std::swap(tracks, kept);
-    return kept.size() - most_tracks;
+std::string label_of(const Track& track) {
+    const Term fluent = track.stretches[0].fluent;
+    return track.is_shared && fluent.size() > 0 ? fmt::format("({} …)", fluent.name()) : print(fluent);
+}
+
+// On a shared track it says which fluent is meant, and that alone if the fluent is true.
+std::string caption_of(const Track& track, const Stretch& stretch) {
+    const Term value = stretch.last_value;
+    if (!track.is_shared || stretch.fluent.size() == 0) return value ? print(value) : "";
+    std::string text = value && value.is(Op::falsity) ? "not" : "";
+    for (const Term argument : stretch.fluent.args()) text.append(text.empty() ? "" : " ").append(print(argument));
+    return !value || value.is(Op::truth) || value.is(Op::falsity) ? text : fmt::format("{} = {}", text, print(value));
 }
 
 class SvgWriter {
@@ -47,11 +46,11 @@ public:
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
             const Plan& stage = plan_.stage(static_cast<StageId>(i));
             charts_.push_back(stage.end() ? chart_by_clock(stage, theorem.proof()) : chart_in_order(stage));
-            omitted_.push_back(keep_liveliest(tracks_[i]));
-            for (const Track& track : tracks_[i]) widest = std::max(widest, width_of(print(track.fluent)));
+            omitted_.push_back(condense(tracks_[i], most_tracks));
+            for (const Track& track : tracks_[i]) widest = std::max(widest, width_of(label_of(track)));
             for (const Chart::Label& lane : charts_[i].lanes) widest = std::max(widest, width_of(lane.text));
         }
-        gutter_ = margin + std::clamp(widest, 10 * letter_width, widest_label * letter_width) + 8;
+        gutter_ = margin + std::clamp(widest, 15 * letter_width, widest_label * letter_width) + 8;
     }
 
     std::string write() && {
@@ -103,7 +102,7 @@ private:
             below_ += fmt::format(R"(<path class="grid" d="M{:.1f} {:.1f}V{:.1f}"/>)", x_ + tick.place, ruler + 5, y_);
             below_ += text_at(x_ + tick.place, ruler, "tick", tick.text) + "\n";
         }
-        if (omitted_[number] > 0) label(y_ += text_height + 2, "note", fmt::format("{} more", omitted_[number]));
+        if (omitted_[number] > 0) label(y_ += text_height + 2, "note", fmt::format("{} not drawn", omitted_[number]));
         for (const Term formula : stage.distinctness()) draw_note("assuming " + print_formula(formula));
         right_ = std::max(right_, x_ + chart.width + 24);
     }
@@ -173,28 +172,29 @@ private:
         }
     }
 
-    void open_stretch(const Track& track, const Stretch& stretch, std::string_view style) {
+    void open_stretch(const Stretch& stretch, std::string_view style) {
         body_ += fmt::format(R"(<g class="{}" data-line="{}"><title>{} {}</title>)", style, index(stretch.line),
-                             escaped(print(track.fluent)),
+                             escaped(print(stretch.fluent)),
                              stretch.last_value ? "is " + escaped(print(stretch.last_value)) : "does not change");
     }
 
     // A value is written above its stretch, and may run on to where the next one starts.
     void draw_track(const Track& track, const Chart& chart) {
         y_ += track_height;
-        label(y_ - 2, "fluent", print(track.fluent));
+        label(y_, "fluent", label_of(track));
+        below_ += fmt::format(R"(<path class="grid rail" d="M{:.1f} {:.1f}H{:.1f}"/>)", gutter_, y_ - 3.5, x_ + chart.width);
         for (std::size_t i = 0; i < track.stretches.size(); ++i) {
             const Stretch& stretch = track.stretches[i];
             const double from = x_ + chart.points.at(stretch.from), to = x_ + chart.points.at(stretch.to);
             const Term value = stretch.last_value;
-            open_stretch(track, stretch, value && value.has(Op::fresh) ? "held run-time" : "held");
+            open_stretch(stretch, value && value.has(Op::fresh) ? "held run-time" : "held");
             body_ += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="5" rx="2.5"/>)", from, y_ - 6,
                                  std::max(to - from, 2.0));
             const bool is_last = i + 1 == track.stretches.size();
             const double room =
                 is_last ? widest_label * letter_width : x_ + chart.points.at(track.stretches[i + 1].from) - from - 4;
             const std::string text =
-                value ? clipped(print(value), static_cast<std::size_t>(std::max(room, 0.0) / letter_width)) : "";
+                clipped(caption_of(track, stretch), static_cast<std::size_t>(std::max(room, 0.0) / letter_width));
             body_ += text_at(from, y_ - 10, "value", text) + "</g>\n";
             right_ = std::max(right_, from + width_of(text));
         }
@@ -207,7 +207,7 @@ private:
             most = std::max({most, stretch.first_value.number(), stretch.last_value.number()});
         }
         y_ += curve_height;
-        label(y_ - 20, "fluent", print(track.fluent));
+        label(y_ - 20, "fluent", label_of(track));
         label(y_ - 5, "note", fmt::format("{:.6g} to {:.6g}", least.to_double(), most.to_double()));
         const auto level = [&](Term value) {
             return y_ - 2 - ((value.number() - least) / (most - least)).to_double() * (curve_height - 12);
@@ -215,7 +215,7 @@ private:
         for (const Stretch& stretch : track.stretches) {
             const double from = x_ + chart.points.at(stretch.from), to = x_ + chart.points.at(stretch.to);
             if (to == from) continue;
-            open_stretch(track, stretch, "curve");
+            open_stretch(stretch, "curve");
             body_ += fmt::format(R"(<path class="area" d="M{0:.1f} {4:.1f}V{1:.1f}L{2:.1f} {3:.1f}V{4:.1f}z"/>)"
                                  R"(<path class="level" d="M{0:.1f} {1:.1f}L{2:.1f} {3:.1f}"/></g>)"
                                  "\n",

@@ -47,9 +47,9 @@ std::vector<Bar> bars_of(const Plan& plan, const std::vector<Track>& tracks, con
     }
     for (const Track& track : tracks) {
         for (const Stretch& stretch : track.stretches) {
-            std::string label = fmt::format("(not (occlude {}))", print(track.fluent));
+            std::string label = fmt::format("(not (occlude {}))", print(stretch.fluent));
             if (stretch.first_value) label += fmt::format(" = {}", print(stretch.first_value));
-            bars.push_back({rows.at(stretch.from), rows.at(stretch.to), label});
+            bars.push_back({stretch.first, stretch.last, label});
         }
     }
     std::ranges::stable_sort(bars, {}, &Bar::first);

@@ -1,6 +1,7 @@
 #include "extract/tracks.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace hence {
 namespace {
@@ -15,10 +16,10 @@ std::vector<Track> tracks_of_stage(const Assumptions& stage, const Proof& proof,
     std::vector<Track> tracks;
     for (const Persistence& next : held) {
         const auto [place, is_new] = places.try_emplace(next.fluent, tracks.size());
-        if (is_new) tracks.push_back({next.fluent});
+        if (is_new) tracks.emplace_back();
         std::vector<Stretch>& stretches = tracks[place->second].stretches;
-        if (!is_new && order[next.to] <= order[stretches.back().to]) continue;
-        Stretch& stretch = stretches.emplace_back(Stretch{next.from, next.to, {}, {}, next.line});
+        if (!is_new && order[next.to] <= stretches.back().last) continue;
+        Stretch& stretch = stretches.emplace_back(Stretch{next.fluent, next.from, next.to, order[next.from], order[next.to], next.line});
         const auto use = uses.find(next.line);
         if (use == uses.end() || proof[use->second].premises.size() < 2) continue;
         stretch.first_value = known_value(proof[proof[use->second].premises[1]].formula);
@@ -35,7 +36,7 @@ bool Track::is_curve() const {
                stretch.last_value.is(Op::number);
     };
     const auto differs = [&](const Stretch& stretch) { return stretch.last_value != stretches[0].first_value; };
-    return std::ranges::all_of(stretches, is_numeric) && std::ranges::any_of(stretches, differs);
+    return !is_shared && std::ranges::all_of(stretches, is_numeric) && std::ranges::any_of(stretches, differs);
 }
 
 std::vector<std::vector<Track>> tracks_of(const Theorem& theorem) {
@@ -47,6 +48,38 @@ std::vector<std::vector<Track>> tracks_of(const Theorem& theorem) {
     std::vector<std::vector<Track>> stages;
     for (const Assumptions& stage : theorem.stages()) stages.push_back(tracks_of_stage(stage, proof, uses));
     return stages;
+}
+
+std::size_t condense(std::vector<Track>& tracks, std::size_t most) {
+    if (tracks.size() <= most) return 0;
+    std::vector<Track> kept;
+    std::map<Term, std::vector<Stretch>> by_name;
+    for (Track& track : tracks) {
+        if (track.is_curve() && kept.size() < most) {
+            kept.push_back(std::move(track));
+        } else {
+            std::ranges::copy(track.stretches, std::back_inserter(by_name[track.stretches[0].fluent.head()]));
+        }
+    }
+    const std::size_t share = std::clamp<std::size_t>((most - kept.size()) / std::max<std::size_t>(by_name.size(), 1), 1, 3);
+    std::size_t omitted = 0;
+    for (auto& [name, stretches] : by_name) {
+        // Taking the one that ends first leaves room for the most.
+        std::ranges::stable_sort(stretches, {}, &Stretch::last);
+        const std::size_t first = kept.size();
+        for (const Stretch& stretch : stretches) {
+            std::size_t row = first;
+            while (row < kept.size() && kept[row].stretches.back().last >= stretch.first) ++row;
+            if (row == first + share) {
+                ++omitted;
+                continue;
+            }
+            if (row == kept.size()) kept.push_back({{}, true});
+            kept[row].stretches.push_back(stretch);
+        }
+    }
+    tracks = std::move(kept);
+    return omitted;
 }
 
 }  // namespace hence

@@ -99,7 +99,7 @@ private:
         const std::size_t inner = column + (hangs ? 2 : text_.size() - mark + 1);
         for (std::size_t i = first; i < term.size(); ++i) {
             const bool stays = i == first && !hangs;
-            if (term.is(Op::knows) && i < 2) {
+            if ((term.is(Op::knows) || term.is(Op::occurs) || term.is(Op::value)) && i + 1 < term.size()) {
                 text_ += ' ';
                 write(term[i], false);
                 continue;

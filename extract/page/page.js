@@ -19,9 +19,12 @@ function showSource([file, number] = [Number(byId("file").value), 0]) {
   byId("source").scrollTo(0, mark.offsetTop - byId("text").offsetTop - 26);
 }
 
+// A name is not broken at its hyphens.
+const inWords = (text) => text.split(" ").flatMap((word) => [element("span", {className: "word"}, ...coloured(word)), " "]);
+
 function reasonList(title, reasons) {
   const choose = (step) => step === null ? chooseLine(lines.length - 1) : chooseStep(step);
-  const items = reasons.map(({text, step}) => element("button", {onclick: () => choose(step)}, ...coloured(text)));
+  const items = reasons.map(({text, step}) => element("button", {onclick: () => choose(step)}, ...inWords(text)));
   return items.length > 0 ? [element("h3", {}, title), ...items] : [];
 }
 
@@ -33,7 +36,7 @@ function explainStep(index) {
     chain.push({step: use.step, text: (chain.length > 0 ? "which " : "") + use.text});
   }
   byId("why").replaceChildren(
-    element("h3", {}, step.name), element("code", {}, ...coloured(step.action)),
+    element("h3", {}, step.name), element("code", {}, ...inWords(step.action)),
     ...reasonList("What it is for", chain), ...(chain.at(-1)?.step == null ? [] : [element("p", {}, "and so on")]),
     ...reasonList("What it waits for", step.waits), ...reasonList("It also", step.uses.slice(1, longest)));
 }

@@ -72,8 +72,11 @@ class ProofView {
     for (const premise of line.premises) {
       reason.append(" ", element("button", {onclick: () => this.onChoose(premise), tabIndex: -1}, premise + 1));
     }
-    if (line.rule === "axiom" && line.source) reason.append(` ${baseName(line.source[0])}:${line.source[1]}`);
-    line.row = element("div", {id: `line-${i + 1}`}, element("span", {className: "number"}, i + 1), bars, formula, reason);
+    if (line.rule === "axiom" && line.source) {
+      reason.append(" ", element("span", {className: "word"}, `${baseName(line.source[0])}:${line.source[1]}`));
+    }
+    const number = element("span", {className: "number"}, i + 1);
+    line.row = element("div", {id: `line-${i + 1}`}, number, bars, formula, reason);
     line.row.onclick = (event) => event.target.closest("button") || this.onChoose(i);
     this.restyle(i);
     return line.row;
@@ -82,7 +85,8 @@ class ProofView {
   restyle(i) {
     const {row, assumes, bookkeeping} = lines[i];
     const states = {assumes, bookkeeping, current: i === this.current, match: i === this.match};
-    if (row) row.className = ["line", this.lit.get(i) ?? "", ...Object.keys(states).filter((s) => states[s])].join(" ");
+    const classes = ["line", this.lit.get(i) ?? "", ...Object.keys(states).filter((state) => states[state])];
+    if (row) row.className = classes.join(" ");
   }
 
   // Folds or unfolds the subproof that the line opens, or else its section.
@@ -119,7 +123,7 @@ class ProofView {
     }
     for (const i of own) this.lit.set(i, "own");
     Object.assign(this, {current, match});
-    this.reveal(current);
+    for (const i of own) this.reveal(i);
     for (const i of [...stale, ...this.lit.keys()]) this.restyle(i);
     lines[current].row.scrollIntoView({block});
   }

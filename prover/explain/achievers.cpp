@@ -2,13 +2,13 @@
 
 namespace hence::explain {
 
-Achievers::Achievers(Query& query, bool anyone)
+Achievers::Achievers(Query& query, bool lenient)
     : conditions(query),
       query_(query),
       terms_(query.terms),
       theory_(query.theory),
       unifier_(conditions.unifier),
-      anyone_(anyone),
+      lenient_(lenient),
       counts_on_others_(theory_.shared_terms()->find_name("committed")) {}
 
 std::optional<std::vector<Way>> Achievers::ways_to(Term condition) {
@@ -93,7 +93,7 @@ void Achievers::add_actions(std::vector<Way>& ways, const Change& change) {
                 query_.budget.spend();
                 if (!effect.fluent || !effect.value || !may_equal(effect.fluent, change.fluent)) return;
                 add_effect(ways, law, effect, change, true);
-                if (!anyone_ && (counts_on_others_ || !may_equal(law.occurs[0], theory_.planner)))
+                if (!lenient_ && (counts_on_others_ || !may_equal(law.occurs[0], theory_.planner)))
                     add_effect(ways, law, effect, change, false);
             };
             for (const Effect& effect : law.effects) {
@@ -111,7 +111,7 @@ void Achievers::add_effect(std::vector<Way>& ways, const Law& law, const Effect&
     unifier_.rename(law.axiom.formula.bound(), renaming);
     query_.budget.spend(8 * renaming.size());
     const Term occurs = substitute(terms_, law.occurs, renaming);
-    if ((anyone_ || !own || unifier_.unify(occurs[0], theory_.planner)) && helps(law, effect, renaming, change)) {
+    if ((lenient_ || !own || unifier_.unify(occurs[0], theory_.planner)) && helps(law, effect, renaming, change)) {
         Term condition = substitute(terms_, law.condition, renaming);
         if (!own) {
             const Term commitment = terms_.apply(terms_.name("committed"), {occurs[0], occurs[2]});
@@ -125,16 +125,15 @@ void Achievers::add_effect(std::vector<Way>& ways, const Law& law, const Effect&
 // Binds what must be bound for the effect to make the change.
 bool Achievers::helps(const Law& law, const Effect& effect, const Bindings& renaming, const Change& change) {
     const auto instance = [&](Term term) { return unifier_.resolve(substitute(terms_, term, renaming)); };
-    const bool is_directed = change.kind == Change::Kind::raise || change.kind == Change::Kind::lower;
     if (effect.kind == Effect::Kind::sense) {
-        // To look at a fluent that is known already shows nothing new.
-        const bool is_known = change.fluent.is_identifier() && theory_.initial_value(change.fluent) &&
-                              change.kind != Change::Kind::reveal;
-        return !is_directed && !is_known && may_be(instance(effect.fluent), change.fluent);
+        const bool is_open = !change.fluent.is_identifier() || !theory_.initial_value(change.fluent);
+        return (change.kind == Change::Kind::reveal || (lenient_ && is_open)) &&
+               may_be(instance(effect.fluent), change.fluent);
     }
     if (!may_be(instance(effect.fluent), change.fluent)) return false;
     if (change.kind == Change::Kind::set) return may_be(instance(effect.value), change.value);
     const int sign = sign_of_increment(effect.fluent, effect.value);
+    const bool is_directed = change.kind == Change::Kind::raise || change.kind == Change::Kind::lower;
     if (!is_directed || sign == 0) return true;
     const Term amount = instance(effect.value[1]);
     if ((sign > 0) != (change.kind == Change::Kind::raise)) return !is_never_negative(amount);

@@ -7,8 +7,9 @@ namespace hence::explain {
 
 class Achievers {
 public:
-    // Unless `anyone` may act, another agent's action needs its commitment.
-    Achievers(Query& query, bool anyone);
+    // If `lenient`, any agent may act without having committed to it, and looking at an open value may show it to be
+    // the one wanted.
+    Achievers(Query& query, bool lenient);
 
     // Empty if the condition may come true in ways that this cannot list, such as by the clock or by inference.
     std::optional<std::vector<Way>> ways_to(Term condition);
@@ -31,7 +32,7 @@ private:
     Terms& terms_;
     const Theory& theory_;
     deduction::Unifier& unifier_;
-    bool anyone_;
+    bool lenient_;
     bool counts_on_others_;
 };
 

@@ -45,7 +45,9 @@ Remark state_of(Query& query, Situation& situation, Term fluent) {
         remark.text +=
             fmt::format(is_known && !cause->condition ? fmt::runtime(" after {}") : fmt::runtime(": {} may change it"),
                         print(cause->action));
-        if (cause->condition) remark.text += fmt::format(" if {}", print_timeless(cause->condition, theory.planner));
+        if (cause->condition)
+            remark.text +=
+                fmt::format(" if {}, which is not ruled out", print_timeless(cause->condition, theory.planner));
         remark.source = cause->law.to_string();
     } else if (const InitialValue* stated = theory.stated_value(fluent)) {
         remark.source = stated->where.to_string();

@@ -158,7 +158,7 @@ private:
         return fmt::format("{} provides {}{}", way.unmet || rank(part) == 0 ? "nothing" : "nothing that can happen",
                            print_timeless(part, query_.theory.planner),
                            way.unmet && part.has(Op::variable) ? " along with its other conditions"
-                           : ways.size() > 1                   ? ", for one"
+                           : ways.size() > 1                   ? ", for example"
                                                                : "");
     }
 

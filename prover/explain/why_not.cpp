@@ -111,7 +111,10 @@ private:
             const std::string subject = are_actions                         ? print(link.way->action)
                                         : link.way->kind == Way::Kind::rule ? "a rule for that"
                                                                             : "one alternative";
+            const std::size_t first = remarks_.size();
             follow(link, subject, condition, groups.size() > 1 ? depth + 1 : depth);
+            for (std::size_t later = first + 1; groups.size() > 1 && later < remarks_.size(); ++later)
+                ++remarks_[later].depth;
         }
     }
 
@@ -119,6 +122,7 @@ private:
     void explain_sole_action(const std::vector<const Way*>& ways, Term condition, std::size_t depth) {
         const Link link = nearest(ways);
         const Term action = link.way->action;
+        if (is_naming(condition) && link.part == condition) return;
         run_ = action.head() == last_action_ && !described_.contains(key(condition)) ? run_ + 1 : 1;
         last_action_ = action.head();
         if (run_ > 3) remarks_.pop_back();
@@ -126,7 +130,7 @@ private:
         const bool is_one = std::ranges::all_of(ways, [&](const Way* way) { return way->action == action; });
         follow(link,
                fmt::format("only {} can give that, and {}{}", action.name(), action.size() > 0 ? print(action) : "it",
-                           is_one ? "" : ", for one,"),
+                           is_one ? "" : ", for example,"),
                condition, depth);
     }
 
@@ -180,8 +184,8 @@ private:
                     (link.part.is(Op::symbol) ? ", which no fact states and no action changes" : ", which is false"),
                 link.way->where, depth);
         } else if (visited_.contains(key(link.part))) {
-            if (purpose) describe(purpose, depth);
             say(needs + (key(link.part) == key(purpose) ? " itself" : ", as above"), link.way->where, depth);
+            describe(link.part, depth);
         } else {
             say(needs, link.way->where, depth);
             explain(link.part, depth);
@@ -214,17 +218,17 @@ private:
             way.where, depth);
         if (partial.steps.empty() && !partial.end) return;
         Inquiry later(query_, achievers_, partial, remarks_, work_);
-        say(fmt::format("after {}, for one, it has the rest and still needs {}", list_steps(partial), show(part)), {},
-            depth);
+        say(fmt::format("after {}, for example, it has the rest and still needs {}", list_steps(partial), show(part)),
+            {}, depth);
         later.explain_after_steps(part, depth);
     }
 
     // Nothing is seen to stand in the action's way, so it is taken, as often as it can be, to show what goes wrong.
     void follow_through(const Way& way, Guidance& trial, const std::string& subject, Term purpose, std::size_t depth) {
         if (!purpose) return;
-        describe(purpose, depth);
-        say(fmt::format("{} is part of no plan for it", subject), way.where, depth);
-        if (trial.kind != Guidance::Kind::found || !way.action || way.action.has(Op::variable)) return;
+        say(fmt::format("{} does not get there", subject), way.where, depth);
+        if (trial.kind != Guidance::Kind::found || !way.action || way.action.has(Op::variable))
+            return describe(purpose, depth);
         Advice& steps = trial.advice;
         steps.end.reset();
         std::optional<Advice> taken;
@@ -237,7 +241,7 @@ private:
         } catch (const Rejected& fault) {
             if (!taken) return say(fmt::format("trying {} fails at {}", list_steps(steps), fault.what()), {}, depth);
             Inquiry later(query_, achievers_, *taken, remarks_, work_);
-            say(fmt::format("after {}, for one, it still needs {}", list_steps(*taken), show(purpose)), {}, depth);
+            say(fmt::format("after {}, for example, it still needs {}", list_steps(*taken), show(purpose)), {}, depth);
             later.explain_after_steps(purpose, depth);
         }
     }
