@@ -14,7 +14,7 @@ Achievers::Achievers(Query& query, bool lenient)
 std::optional<std::vector<Way>> Achievers::ways_to(Term condition) {
     std::vector<Way> ways;
     const deduction::Unifier::Mark mark = unifier_.mark();
-    const Term wanted = conditions.renamed(condition);
+    const Term wanted = conditions.renamed(with_constant_side(condition));
     const std::vector<Change> changes = changes_for(wanted);
     const auto is_derived = [&](const Change& change) {
         return change.fluent.is(Op::symbol) && theory_.domain().derived.contains(change.fluent.head());
@@ -40,11 +40,26 @@ std::optional<std::vector<Way>> Achievers::ways_to(Term condition) {
     return ways;
 }
 
+// Of two values that are to be equal, one that never changes says what the other must become.
+Term Achievers::with_constant_side(Term condition) const {
+    if (!condition.is(Op::equal) || !condition[0].is(Op::value) || !condition[1].is(Op::value)) return condition;
+    for (const std::size_t side : {0, 1}) {
+        const Term fluent = condition[side][1], initial = theory_.initial_value(fluent);
+        if (initial && is_constant(fluent)) return terms_.equal(condition[1 - side], initial);
+    }
+    return condition;
+}
+
+bool Achievers::is_constant(Term fluent) const {
+    const Set<Term>& written = theory_.domain().written;
+    return !is_beyond_actions(fluent) && !written.contains(fluent.head()) && !written.contains(Term());
+}
+
 bool Achievers::can_make(const Change& change) {
     if (is_beyond_actions(change.fluent)) return true;
     std::vector<Way> ways;
     const Term both = conditions.renamed(terms_.equal(change.fluent, change.value ? change.value : change.fluent));
-    add_actions(ways, {change.kind, both[0], both[1]});
+    add_actions(ways, {change.kind, both[0], both[1], false});
     return !ways.empty();
 }
 
@@ -139,8 +154,8 @@ bool Achievers::helps(const Law& law, const Effect& effect, const Bindings& rena
     if ((sign > 0) != (change.kind == Change::Kind::raise)) return !is_never_negative(amount);
     // It gains nothing by handing back what it has taken.
     return std::ranges::none_of(law.effects, [&](const Effect& other) {
-        return other.kind == Effect::Kind::assign && other.phase <= effect.phase &&
-               sign_of_increment(other.fluent, other.value) == -sign &&
+        const bool counts = change.on_balance ? other.phase <= effect.phase : other.phase == effect.phase;
+        return other.kind == Effect::Kind::assign && counts && sign_of_increment(other.fluent, other.value) == -sign &&
                instance(other.fluent) == instance(effect.fluent) && instance(other.value[1]) == amount;
     });
 }
@@ -150,9 +165,7 @@ bool Achievers::is_never_negative(Term amount) const {
     if (amount.is(Op::number)) return amount.number() >= 0;
     if (amount.is(Op::add) || amount.is(Op::multiply))
         return is_never_negative(amount[0]) && is_never_negative(amount[1]);
-    if (!amount.is(Op::value) || is_beyond_actions(amount[1])) return false;
-    const Set<Term>& written = theory_.domain().written;
-    if (written.contains(amount[1].head()) || written.contains(Term())) return false;
+    if (!amount.is(Op::value) || !is_constant(amount[1])) return false;
     query_.budget.spend(theory_.initial_values().size() / 4);
     const auto is_negative = [&](const InitialValue& initial) {
         return may_equal(initial.fluent, amount[1]) && !is_never_negative(initial.value);

@@ -19,6 +19,8 @@ public:
     Conditions conditions;
 
 private:
+    Term with_constant_side(Term condition) const;
+    bool is_constant(Term fluent) const;
     bool is_beyond_actions(Term fluent) const;
     void add_rules(std::vector<Way>& ways, Term condition);
     void add_actions(std::vector<Way>& ways, const Change& change);

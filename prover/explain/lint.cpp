@@ -139,6 +139,9 @@ private:
             if (law.condition.is(Op::truth)) continue;
             const std::size_t own = ways_.size();
             add_ways(law.occurs, law.condition, law.axiom.where);
+            // Readers make a law for the case that two arguments coincide, which the facts may well rule out.
+            const Term unmet = ways_[own].unmet;
+            if (unmet && (!unmet.is(Op::symbol) || !query_.theory.facts_of(unmet.head()).empty())) continue;
             demands_.push_back({fmt::format("an effect of '{}' is never sure to happen", action.name.name()), own,
                                 ways_.size(), whole});
         }
@@ -150,7 +153,10 @@ private:
     }
 
     std::string obstacle(std::span<const Way> ways, Prospects& prospects) const {
-        const Way& way = ways[0];
+        const Way& way = *std::ranges::min_element(ways, {}, [&](const Way& any) {
+            return std::ranges::count_if(any.parts,
+                                         [&](Term part) { return !any.unmet && prospects.is_blocked(part); });
+        });
         const auto rank = [&](Term part) {
             return !prospects.is_blocked(part) ? 2 : prospects.ways_to(part)->empty() ? 0 : 1;
         };

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "logic/tal/shapes.hpp"
+#include "prover/explain/way.hpp"
 #include "prover/prover.hpp"
 
 namespace hence::explain {
@@ -19,6 +21,16 @@ Term copied(Terms& terms, Term term) {
     return terms.named(term.op(), term.head() ? terms.name(term.name(), term.bracketed()) : Term(), span_of(args));
 }
 
+// As an author would put it: there is an identifier that the agent knows the value to be.
+Term as_goal(Terms& terms, std::span<const Term> conditions) {
+    TermList parts;
+    for (const Term condition : conditions) {
+        const Term part = copied(terms, condition), name = terms.variable(fmt::format("#{}", parts.size()));
+        parts.push_back(is_naming(part) ? knows_value(terms, part[0], part[1], part[2][0], name) : part);
+    }
+    return terms.conjunction(span_of(parts));
+}
+
 }  // namespace
 
 Ration::Ration(Budget& whole, std::uint64_t share) {
@@ -32,7 +44,7 @@ Ration::Ration(Budget& whole, std::uint64_t share) {
 Guidance try_for(Query& query, std::span<const Term> conditions, std::uint64_t work) {
     query.budget.spend(query.theory.facts().size() + query.theory.initial_values().size());
     Theory theory = query.theory.branch();
-    theory.set_goal(copied(theory.terms(), query.terms.conjunction(conditions)), {});
+    theory.set_goal(as_goal(theory.terms(), conditions), {});
     theory.finish();
     Ration ration(query.budget, work);
     Query trial(theory, ration.budget, query.arithmetic);

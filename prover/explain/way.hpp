@@ -24,7 +24,8 @@ struct Change {
     enum class Kind : std::uint8_t { set, raise, lower, reveal, any };
     Kind kind;
     Term fluent;
-    Term value = {};  // for `set`
+    Term value = {};         // for `set`
+    bool on_balance = true;  // so that to hand back a loan does not count
 };
 
 // The condition comes true only through one of these, if through fluents at all.

@@ -95,11 +95,18 @@ private:
         visited_.insert(key(condition));
         topics_.insert(topic_of(condition));
         const std::vector<Way>* ways = prospects_.ways_to(condition);
-        if (!ways || ways->empty() || is_naming(condition)) describe(condition, depth);
+        const bool is_ignorance =
+            is_naming(condition) || (is_comparison(condition.op()) && !situation_.truth(condition).is(Op::falsity));
+        if (!ways || ways->empty() || is_ignorance) describe(condition, depth);
         if (!ways || ways->empty() || visited_.size() > most_hops) return;
         const std::vector<std::vector<const Way*>> groups = grouped(*ways);
         const bool are_actions = ways->front().kind == Way::Kind::action;
-        if (are_actions && groups.size() == 1) return explain_sole_action(groups[0], condition, depth);
+        if (are_actions && groups.size() == 1) {
+            // That only the action which needs to know would settle the matter says nothing more.
+            if (!is_ignorance || ways->front().action.head() != needed_by_)
+                explain_sole_action(groups[0], condition, depth);
+            return;
+        }
         run_ = 0;
         if (are_actions) {
             std::vector<std::string> names;
@@ -122,9 +129,9 @@ private:
     void explain_sole_action(const std::vector<const Way*>& ways, Term condition, std::size_t depth) {
         const Link link = nearest(ways);
         const Term action = link.way->action;
-        if (is_naming(condition) && link.part == condition) return;
-        run_ = action.head() == last_action_ && !described_.contains(key(condition)) ? run_ + 1 : 1;
-        last_action_ = action.head();
+
+        run_ = action.head() == needed_by_ && !described_.contains(key(condition)) ? run_ + 1 : 1;
+
         if (run_ > 3) remarks_.pop_back();
         if (run_ > 2) return follow(link, fmt::format("and so on, until {}", print(action)), condition, depth);
         const bool is_one = std::ranges::all_of(ways, [&](const Way* way) { return way->action == action; });
@@ -145,19 +152,26 @@ private:
         if (!open.empty()) return {*std::ranges::min_element(open, {}, distance)};
 
         std::vector<std::pair<Term, Link>> frontier;
+        std::optional<Link> gate;
         Set<Term> seen = visited_;
+        const auto is_new = [&](Term part) { return !topics_.contains(topic_of(part)); };
         const auto add_parts = [&](const Way& way, const Link* first) {
-            for (const Term part : blocked_parts(way)) {
-                if (seen.insert(key(part)).second) frontier.emplace_back(part, first ? *first : Link{&way, part});
+            const std::vector<Term> parts = blocked_parts(way);
+            for (const Term part : parts) {
+                const Link link = first ? *first : Link{&way, part};
+                if (!gate && std::ranges::all_of(parts, is_new)) gate = link;
+                if (seen.insert(key(part)).second) frontier.emplace_back(part, link);
             }
         };
         for (const Way* way : ways) add_parts(*way, nullptr);
-        for (std::size_t i = 0; i < frontier.size(); ++i) {
+        for (std::size_t i = 0; i < frontier.size() && !gate; ++i) {
             const auto [part, first] = frontier[i];
-            if (!topics_.contains(topic_of(part))) return first;
+            if (is_new(part)) continue;
             for (const Way& way : *prospects_.ways_to(part)) add_parts(way, &first);
         }
-        if (!frontier.empty()) return frontier[0].second;
+        if (gate) return *gate;
+        const auto novel = std::ranges::find_if(frontier, is_new, &std::pair<Term, Link>::first);
+        if (!frontier.empty()) return (novel == frontier.end() ? frontier[0] : *novel).second;
         const Way* way = *std::ranges::min_element(ways, {}, [](const Way* any) { return bool(any->unmet); });
         return {way, way->unmet ? way->unmet : blocked_parts(*way)[0]};
     }
@@ -188,6 +202,7 @@ private:
             describe(link.part, depth);
         } else {
             say(needs, link.way->where, depth);
+            needed_by_ = link.way->action ? link.way->action.head() : Term();
             explain(link.part, depth);
         }
     }
@@ -198,13 +213,15 @@ private:
         std::ranges::stable_partition(parts, [&](Term part) { return !situation_.truth(part).is(Op::truth); });
         const bool is_whole_goal = !purpose && subject == "the goal";
         Guidance trial = is_whole_goal ? Guidance{Guidance::Kind::impossible} : attempt(parts);
-        if (trial.kind != Guidance::Kind::impossible) return follow_through(way, trial, subject, purpose, depth);
+        if (trial.kind == Guidance::Kind::undecided) return list_needs(way, parts, subject, depth);
+        if (trial.kind == Guidance::Kind::found) return follow_through(way, trial.advice, subject, purpose, depth);
         Advice partial;
         std::size_t had = 0;
         for (std::size_t lost = parts.size(); had + 1 < lost;) {
             const std::size_t middle = (had + lost) / 2;
             trial = attempt(std::span(parts).first(middle));
-            if (trial.kind == Guidance::Kind::undecided) return;
+            if (trial.kind == Guidance::Kind::undecided)
+                return list_needs(way, std::span(parts).subspan(had, lost - had), subject, depth);
             (trial.kind == Guidance::Kind::found ? had : lost) = middle;
             if (trial.kind == Guidance::Kind::found) partial = std::move(trial.advice);
         }
@@ -223,13 +240,20 @@ private:
         later.explain_after_steps(part, depth);
     }
 
+    // For when the trials cannot tell which of them is to blame.
+    void list_needs(const Way& way, std::span<const Term> parts, const std::string& subject, std::size_t depth) {
+        std::vector<std::string> needs;
+        for (const Term part : parts) needs.push_back(show(part));
+        say(fmt::format("{} needs {}", subject, enumeration(needs)), way.where, depth);
+        if (parts.size() == 1 && !situation_.truth(parts[0]).is(Op::truth)) describe(parts[0], depth);
+    }
+
     // Nothing is seen to stand in the action's way, so it is taken, as often as it can be, to show what goes wrong.
-    void follow_through(const Way& way, Guidance& trial, const std::string& subject, Term purpose, std::size_t depth) {
+    void follow_through(const Way& way, Advice steps, const std::string& subject, Term purpose, std::size_t depth) {
         if (!purpose) return;
         say(fmt::format("{} does not get there", subject), way.where, depth);
-        if (trial.kind != Guidance::Kind::found || !way.action || way.action.has(Op::variable))
-            return describe(purpose, depth);
-        Advice& steps = trial.advice;
+        if (!way.action || way.action.has(Op::variable)) return describe(purpose, depth);
+
         steps.end.reset();
         std::optional<Advice> taken;
         try {
@@ -257,8 +281,8 @@ private:
     Explanation& remarks_;
     std::uint64_t work_;
     Set<Term> visited_, described_, topics_;
-    Term last_action_;
-    std::size_t run_ = 0;
+    Term needed_by_;       // the name of the action in the last link of the chain
+    std::size_t run_ = 0;  // how many links in a row have had that action
 };
 
 }  // namespace
