@@ -166,7 +166,7 @@ private:
         if (!numbers.empty()) question.step = numbers[0];
         if (numbers.size() == 2) question.other = numbers[1];
         if (const Theorem* theorem = planned())
-            print_out(to_text(explain_plan(*theorem, session_->loaded.theory, question)));
+            print_out(fitted(to_text(explain_plan(*theorem, session_->loaded.theory, question))));
     }
 
     void help(const std::string& /*unused*/) {

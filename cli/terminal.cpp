@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "extract/typography.hpp"
+
 namespace hence::cli {
 namespace {
 
@@ -29,6 +31,18 @@ FitchStyle terminal_style() {
     const bool can_colour = isatty(STDOUT_FILENO) != 0 && environment("TERM") != "dumb";
     style.colour = environment("NO_COLOR").empty() && (can_colour || !environment("FORCE_COLOR").empty());
     return style;
+}
+
+std::string fitted(const std::string& text) {
+    if (isatty(STDOUT_FILENO) == 0) return text;
+    const std::size_t width = std::max(terminal_style().width, FitchStyle::least_width);
+    std::string result;
+    for (std::string& row : rows_of(text)) {
+        const std::size_t hang = std::min(row.find_first_not_of(' ') + 4, width / 2);
+        for (std::size_t indent = 0; !row.empty(); indent = hang)
+            result.append(indent, ' ').append(take_row(row, width - indent)).append("\n");
+    }
+    return result;
 }
 
 // Linking libedit would make every command load it and three more libraries, so it is opened only here.

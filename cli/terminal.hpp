@@ -11,6 +11,9 @@ namespace hence::cli {
 // Suits standard output. COLUMNS overrides the width, and NO_COLOR and FORCE_COLOR whether there is colour.
 FitchStyle terminal_style();
 
+// On a terminal, with each row that is too long broken between words and indented. Otherwise as it is.
+std::string fitted(const std::string& text);
+
 // Reads standard input: with libedit's editing and history on a terminal that has it, and otherwise plainly.
 class LineReader {
 public:

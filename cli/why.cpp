@@ -7,6 +7,7 @@
 
 #include "cli/files.hpp"
 #include "cli/session.hpp"
+#include "cli/terminal.hpp"
 #include "extract/json.hpp"
 #include "extract/rationale.hpp"
 #include "prover/explain/lint.hpp"
@@ -27,7 +28,7 @@ Exit run_why(const WhyArguments& arguments) {
     const bool as_json = arguments.format == "json";
     if (!outcome.theorem) return report_no_plan(outcome, session.query, as_json);
     const Explanation explanation = explain_plan(*outcome.theorem, session.loaded.theory, arguments.question);
-    print_out(as_json ? render_json_explanation(explanation) : to_text(explanation));
+    print_out(as_json ? render_json_explanation(explanation) : fitted(to_text(explanation)));
     return Exit::proved;
 }
 
@@ -74,7 +75,7 @@ Exit report_no_plan(const Outcome& outcome, Query& query, bool as_json) {
     const bool is_certain = outcome.status == Outcome::Status::no_plan;
     const Explanation why = is_certain ? explain::why_not(query) : Explanation();
     print_out(as_json ? render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason, why)
-                      : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason, to_text(why, 1)));
+                      : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason, fitted(to_text(why, 1))));
     return is_certain ? Exit::refuted : Exit::gave_up;
 }
 

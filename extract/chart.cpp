@@ -47,16 +47,15 @@ double round_step(double least) {
     return 10 * power;
 }
 
-// Wide enough for most steps to show their numbers, within reason.
+// Wide enough for the shortest step to show its number, within reason.
 double clock_width(const Plan& stage, double span) {
-    std::vector<double> durations;
+    double shortest = span;
     for (const Occurrence& step : stage.steps()) {
-        if (step.duration) durations.push_back(step.duration->to_double());
+        if (step.duration) shortest = std::min(shortest, step.duration->to_double());
     }
-    std::ranges::sort(durations);
     const double label = static_cast<double>(std::to_string(stage.steps().size()).size()) * letter_width + box_padding;
-    const double wanted = durations.empty() ? 0 : std::ceil(label * span / durations[durations.size() / 4]);
-    return std::clamp(wanted, 900.0, 900.0 + 40 * static_cast<double>(stage.steps().size()));
+    return std::clamp(std::ceil(label * span / shortest), 900.0,
+                      900.0 + 40 * static_cast<double>(stage.steps().size()));
 }
 
 // Gives each action a group of rows, and each step the first of them that is free.

@@ -39,8 +39,12 @@ private:
         const std::string margin = bars(outline_[id]);
         const std::size_t full = width_ - digits_ - columns(margin) - 2;
         const std::size_t room = full - std::clamp<std::size_t>(width_ / 4, 18, 32);
-        std::vector<std::string> rows = rows_of(statement(proof_[id], room - 1));
         std::string reason = justification(id);
+        // Below its reason a formula has the whole width.
+        std::vector<std::string> rows = rows_of(statement(proof_[id], full - 2));
+        const auto beside = std::span(rows).first(std::min(rows.size(), 1 + columns(reason) / (full - room)));
+        if (std::ranges::any_of(beside, [&](const std::string& row) { return columns(row) >= room; }))
+            rows = rows_of(statement(proof_[id], room - 1));
         for (std::size_t i = 0; i < rows.size() || !reason.empty(); ++i) {
             if (i == rows.size()) rows.emplace_back();
             const std::string row = take_row(rows[i], reason.empty() ? full : room - 1);

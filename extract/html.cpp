@@ -64,7 +64,7 @@ private:
     }
 
     void add_lines(const Rationale& stage) {
-        constexpr std::size_t width = 76, longest_section = 120;
+        constexpr std::size_t width = 72, longest_section = 120;
         const std::size_t earlier_sections = sections_.size();
         for (std::size_t i = stage.lines().first; i < stage.lines().end; ++i) {
             const auto id = static_cast<LineId>(i);
@@ -79,7 +79,8 @@ private:
                             print(stage.plan().steps()[index(*owner)].action));
             } else if (sections_.size() == earlier_sections) {
                 add_section(i, "given", "");
-            } else if (i - sections_.back()["first"].get<std::size_t>() > longest_section && outline_[id].subproofs == 0) {
+            } else if (i - sections_.back()["first"].get<std::size_t>() > longest_section &&
+                       outline_[id].subproofs == 0) {
                 add_section(i, "continued", "");
             }
             const Outline::Entry& entry = outline_[id];

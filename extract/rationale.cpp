@@ -83,7 +83,7 @@ std::string Rationale::effect(const CausalLink& link) const {
         return fmt::format("gives {} to", print_timeless(link.fact, plan_.planner()));
     const std::string_view verb = link.kind == CausalLink::Kind::raises   ? "adds to"
                                   : link.kind == CausalLink::Kind::lowers ? "takes from"
-                                                                          : "for a time changes";
+                                                                          : "changes and restores";
     return fmt::format("{} {}, which is read by", verb, print(link.fact[0][1]));
 }
 

@@ -14,7 +14,7 @@ constexpr std::string_view chart_style =
 #include "chart.css.embedded"
     ;
 
-constexpr std::size_t most_tracks = 10, widest_label = 30;
+constexpr std::size_t most_tracks = 10, farthest_arch = 6, widest_label = 30;
 constexpr double margin = 14, heading_height = 34, track_height = 26, curve_height = 46;
 
 double width_of(std::string_view text) { return static_cast<double>(columns(text)) * letter_width; }
@@ -46,11 +46,14 @@ public:
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
             const Plan& stage = plan_.stage(static_cast<StageId>(i));
             charts_.push_back(stage.end() ? chart_by_clock(stage, theorem.proof()) : chart_in_order(stage));
+            // Branches would have to cross the tracks.
+            if (tracks_.size() > 1) tracks_[i].clear();
             omitted_.push_back(condense(tracks_[i], most_tracks));
             for (const Track& track : tracks_[i]) widest = std::max(widest, width_of(label_of(track)));
             for (const Chart::Label& lane : charts_[i].lanes) widest = std::max(widest, width_of(lane.text));
         }
-        gutter_ = margin + std::clamp(widest, 15 * letter_width, widest_label * letter_width) + 8;
+        gutter_ =
+            margin + std::clamp(widest, (tracks_.size() > 1 ? 10 : 15) * letter_width, widest_label * letter_width) + 8;
     }
 
     std::string write() && {
@@ -72,29 +75,22 @@ private:
     // Where a branch leaves an earlier stage.
     struct Arrival {
         double x, y;
-        std::string condition;
+        std::string condition;  // empty if the stage has no other branch
     };
 
     void draw_stage(std::size_t number) {
         const Plan& stage = plan_.stage(static_cast<StageId>(number));
         const Chart& chart = charts_[number];
         x_ = gutter_ + 18;
-        for (const Arrival& arrival : arrivals_[number]) x_ = std::max(x_, arrival.x + 36);
-        if (charts_.size() > 1) draw_heading(number);
         const double ruler = y_ + 20;
-        y_ += heading_height;
-        const double axis = y_ + std::min(chart.height, 28.0) / 2;
-        for (const Arrival& arrival : arrivals_[number]) {
-            below_ += fmt::format(R"(<path class="branch" d="M{:.1f} {:.1f}H{:.1f}q6 0 6 6V{:.1f}q0 6 6 6H{:.1f}"/>)"
-                                  "\n",
-                                  arrival.x, arrival.y, x_ - 24, axis - 6,
-                                  x_ + (chart.boxes.empty() ? chart.width : chart.boxes[0].x));
-        }
+        y_ += number == 0 ? heading_height : heading_height - 8;
+        const double axis = draw_arrivals(arrivals_[number], chart);
+        if (charts_.size() > 1) label(axis + 4, "name", fmt::format("stage {}", number + 1));
         for (const Chart::Label& lane : chart.lanes) label(y_ + lane.place + 14, "name", lane.text);
         if (!stage.end()) draw_orderings(stage, chart, axis);
         draw_steps(stage, chart);
-        note_branches(number,
-                      x_ + (chart.boxes.empty() ? chart.width : chart.boxes.back().x + chart.boxes.back().width), axis);
+        note_branches(stage, x_ + (chart.boxes.empty() ? chart.width : chart.boxes.back().x + chart.boxes.back().width),
+                      axis);
         y_ += chart.height + 6;
         for (const Track& track : tracks_[number])
             track.is_curve() ? draw_curve(track, chart) : draw_track(track, chart);
@@ -102,29 +98,36 @@ private:
             below_ += fmt::format(R"(<path class="grid" d="M{:.1f} {:.1f}V{:.1f}"/>)", x_ + tick.place, ruler + 5, y_);
             below_ += text_at(x_ + tick.place, ruler, "tick", tick.text) + "\n";
         }
-        if (omitted_[number] > 0) label(y_ += text_height + 2, "note", fmt::format("{} not drawn", omitted_[number]));
+        if (omitted_[number] > 0) label(y_ += text_height + 2, "note", fmt::format("{} more bars", omitted_[number]));
         for (const Term formula : stage.distinctness()) draw_note("assuming " + print_formula(formula));
         right_ = std::max(right_, x_ + chart.width + 24);
     }
 
-    void draw_heading(std::size_t number) {
-        if (number > 0) y_ += 12;
-        if (number > 0) below_ += fmt::format(R"(<rect class="divider" y="{:.1f}" width="100%" height="1"/>)", y_);
-        label(y_ + 20, "name", fmt::format("stage {}", number + 1));
-        std::vector<std::string> conditions;
-        for (const Arrival& arrival : arrivals_[number]) conditions.push_back(arrival.condition);
-        const std::string text = clipped(enumeration(conditions), 110);
-        body_ += text_at(x_ - 8, y_ + 20, "case", text);
-        right_ = std::max(right_, x_ + width_of(text));
-        if (number > 0) y_ += 14;
+    // Moves right and down to make room for them, and gives the height at which they meet the stage. A choice drops
+    // at once and has a row for its condition; a stage's only branch stays level until it is clear of its fellows.
+    double draw_arrivals(const std::vector<Arrival>& arrivals, const Chart& chart) {
+        const auto choices = std::ranges::count_if(arrivals, [](const Arrival& a) { return !a.condition.empty(); });
+        for (const Arrival& arrival : arrivals) x_ = std::max(x_, arrival.x + 24 + width_of(arrival.condition));
+        double level = y_ + std::min(chart.height, 28.0) / 2;
+        const double stacked = static_cast<double>(std::max<std::ptrdiff_t>(choices - 1, 0)) * (text_height + 4);
+        const double axis = level + stacked, entry = x_ + (chart.boxes.empty() ? chart.width : chart.boxes[0].x);
+        y_ += stacked;
+        for (const auto& [x, y, condition] : arrivals) {
+            const bool is_choice = !condition.empty();
+            below_ += fmt::format(R"(<path class="branch" d="M{:.1f} {:.1f}H{:.1f}q6 0 6 6V{:.1f}q0 6 6 6)", x, y,
+                                  is_choice ? x + 6 : x_ - 6, (is_choice ? level : axis) - 6);
+            below_ += fmt::format("H{:.1f}V{:.1f}H{:.1f}\"/>\n", x_ + 8, axis, entry);
+            body_ += text_at(x + 22, level - 6, "case", condition);
+            if (is_choice) level += text_height + 4;
+        }
+        return axis;
     }
 
-    void note_branches(std::size_t number, double x, double y) {
-        const Plan& stage = plan_.stage(static_cast<StageId>(number));
-        for (const Branch& branch : stage.branches()) {
-            std::string condition = fmt::format("after stage {}", number + 1);
-            if (!branch.test.is(Op::truth)) condition += " if " + print_timeless(branch.test, stage.planner());
-            arrivals_[index(branch.next)].push_back({x, y, condition});
+    void note_branches(const Plan& stage, double x, double y) {
+        constexpr std::size_t widest = 50;
+        for (const auto& [test, next] : stage.branches()) {
+            const std::string condition = test.is(Op::truth) ? "" : "if " + print_timeless(test, stage.planner());
+            arrivals_[index(next)].push_back({x, y, clipped(condition, widest)});
         }
     }
 
@@ -150,9 +153,10 @@ private:
                     ? fmt::format("M{:.1f} {:.1f}H{:.1f}", from, axis, to)
                     : fmt::format("M{0:.1f} {1:.1f}C{2:.1f} {3:.1f} {4:.1f} {3:.1f} {5:.1f} {1:.1f}", from - 12, y_,
                                   from + 4, top, to - 4, to + 12);
-            below_ += fmt::format(R"(<path class="order" data-ends="{} {}" d="{}"/>)"
+            below_ += fmt::format(R"(<path class="order{}" data-ends="{} {}" d="{}"/>)"
                                   "\n",
-                                  steps_ + index(before), steps_ + index(after), path);
+                                  index(after) - index(before) > farthest_arch ? " far" : "", steps_ + index(before),
+                                  steps_ + index(after), path);
         }
     }
 
@@ -182,7 +186,8 @@ private:
     void draw_track(const Track& track, const Chart& chart) {
         y_ += track_height;
         label(y_, "fluent", label_of(track));
-        below_ += fmt::format(R"(<path class="grid rail" d="M{:.1f} {:.1f}H{:.1f}"/>)", gutter_, y_ - 3.5, x_ + chart.width);
+        below_ +=
+            fmt::format(R"(<path class="grid rail" d="M{:.1f} {:.1f}H{:.1f}"/>)", gutter_, y_ - 3.5, x_ + chart.width);
         for (std::size_t i = 0; i < track.stretches.size(); ++i) {
             const Stretch& stretch = track.stretches[i];
             const double from = x_ + chart.points.at(stretch.from), to = x_ + chart.points.at(stretch.to);

@@ -35,8 +35,8 @@ Words read_words(Query& query) {
     return words;
 }
 
-// Calls `visit` on the word with one letter changed, dropped or added, or with two neighbours swapped. Digits number
-// things, so they are never slips.
+// Calls `visit` on the word with one letter changed, dropped or added, or with two neighbours swapped. A digit or
+// another first letter, as in `lumber` and `number`, is seldom a slip.
 template <class Visit>
 void for_each_slip(const std::string& word, const Visit& visit) {
     constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz-_";
@@ -45,7 +45,7 @@ void for_each_slip(const std::string& word, const Visit& visit) {
         const std::string before = word.substr(0, i);
         for (const char letter : letters) {
             visit(before + letter + word.substr(i));
-            if (is_letter(i) && letter != word[i]) visit(before + letter + word.substr(i + 1));
+            if (i > 0 && is_letter(i) && letter != word[i]) visit(before + letter + word.substr(i + 1));
         }
         if (is_letter(i)) visit(before + word.substr(i + 1));
         if (is_letter(i) && is_letter(i + 1)) visit(before + word[i + 1] + word[i] + word.substr(i + 2));
@@ -158,7 +158,7 @@ private:
                                          [&](Term part) { return !any.unmet && prospects.is_blocked(part); });
         });
         const auto rank = [&](Term part) {
-            return !prospects.is_blocked(part) ? 2 : prospects.ways_to(part)->empty() ? 0 : 1;
+            return !prospects.is_blocked(part) ? 2 : prospects.is_dead_end(part) ? 0 : 1;
         };
         const Term part = way.unmet ? way.unmet : *std::ranges::min_element(way.parts, {}, rank);
         return fmt::format("{} provides {}{}", way.unmet || rank(part) == 0 ? "nothing" : "nothing that can happen",

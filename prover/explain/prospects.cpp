@@ -93,6 +93,11 @@ bool Prospects::is_blocked(const Way& way) {
     return way.unmet || std::ranges::any_of(way.parts, [&](Term part) { return is_blocked(part); });
 }
 
+bool Prospects::is_dead_end(Term condition) {
+    const std::vector<Way>* ways = ways_to(condition);
+    return ways && std::ranges::all_of(*ways, [](const Way& way) { return bool(way.unmet); });
+}
+
 const std::vector<Way>* Prospects::ways_to(Term condition) {
     const Need& need = needs_[place_of(condition)];
     return need.ways ? &*need.ways : nullptr;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <utility>
 
 #include "logic/tal/shapes.hpp"
@@ -60,6 +61,18 @@ Guidance try_for(Query& query, std::span<const Term> conditions, std::uint64_t w
             {copied(query.terms, step.action), copied(query.terms, step.agent), step.start, step.duration});
     }
     return found;
+}
+
+Term lone_obstacle(Query& query, std::span<const Term> conditions, std::uint64_t work) {
+    const std::uint64_t share = work / (std::bit_width(conditions.size()) + 1);
+    const auto is_impossible = [&](std::span<const Term> some) {
+        return try_for(query, some, share).kind == Guidance::Kind::impossible;
+    };
+    while (conditions.size() > 1) {
+        const std::size_t half = conditions.size() / 2;
+        conditions = is_impossible(conditions.first(half)) ? conditions.first(half) : conditions.subspan(half);
+    }
+    return is_impossible(conditions) ? conditions[0] : Term();
 }
 
 }  // namespace hence::explain

@@ -22,4 +22,8 @@ public:
 // no steps if it branches.
 Guidance try_for(Query& query, std::span<const Term> conditions, std::uint64_t work);
 
+// One of the conditions that has no plan even alone, if halving them finds one, or null. It counts on such a lack being
+// quicker to show than a plan is to find.
+Term lone_obstacle(Query& query, std::span<const Term> conditions, std::uint64_t work);
+
 }  // namespace hence::explain

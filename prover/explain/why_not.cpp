@@ -12,7 +12,7 @@
 namespace hence::explain {
 namespace {
 
-constexpr std::size_t most_remarks = 40, most_hops = 200, most_alternatives = 3, most_repeats = 12;
+constexpr std::size_t most_remarks = 40, most_hops = 200, most_alternatives = 3, most_forks = 2, most_repeats = 12, long_goal = 8;
 
 // The name of the first fluent that the condition reads, or of its predicate.
 Term topic_of(Term condition) {
@@ -20,10 +20,15 @@ Term topic_of(Term condition) {
     return changes.empty() ? condition.head() : changes[0].fluent.head();
 }
 
-// One list for each action's name, and for each way that is no action.
+bool is_ill_sorted(const Way& way) { return way.unmet && way.unmet.is(Op::symbol) && way.unmet.size() == 1; }
+
+// One list for each action's name, and for each way that is no action. Arguments of the wrong sort are worth a mention
+// only if there is nothing else.
 std::vector<std::vector<const Way*>> grouped(const std::vector<Way>& ways) {
     std::vector<std::vector<const Way*>> groups;
+    const bool are_all = std::ranges::all_of(ways, is_ill_sorted);
     for (const Way& way : ways) {
+        if (!are_all && is_ill_sorted(way)) continue;
         const auto group = std::ranges::find_if(groups, [&](const std::vector<const Way*>& members) {
             return way.action && members[0]->action && members[0]->action.head() == way.action.head();
         });
@@ -52,6 +57,10 @@ public:
     void explain_goal(const Goal& goal) {
         std::vector<Way> ways;
         achievers_.conditions.add_ways(ways, {.where = goal.where}, goal.formula);
+        // To explore from all of a long goal would leave little work for the part that matters.
+        if (ways.size() == 1 && !ways[0].unmet && ways[0].parts.size() > long_goal) {
+            if (const Term part = lone_obstacle(query_, ways[0].parts, work_ / 3)) ways[0] = {.where = goal.where, .parts = {part}, .at_start = 1};
+        }
         prospects_.explore(ways, work_ / 4);
         std::vector<const Way*> all;
         for (const Way& way : ways) all.push_back(&way);
@@ -97,23 +106,26 @@ private:
         const std::vector<Way>* ways = prospects_.ways_to(condition);
         const bool is_ignorance =
             is_naming(condition) || (is_comparison(condition.op()) && !situation_.truth(condition).is(Op::falsity));
-        if (!ways || ways->empty() || is_ignorance) describe(condition, depth);
+        const bool was_undone = !situation_.is_initial() && condition.is(Op::equal) && condition[0].is(Op::value) &&
+                                situation_.cause(condition[0][1]);
+        if (!ways || ways->empty() || is_ignorance || was_undone) describe(condition, depth);
         if (!ways || ways->empty() || visited_.size() > most_hops) return;
         const std::vector<std::vector<const Way*>> groups = grouped(*ways);
         const bool are_actions = ways->front().kind == Way::Kind::action;
         if (are_actions && groups.size() == 1) {
             // That only the action which needs to know would settle the matter says nothing more.
-            if (!is_ignorance || ways->front().action.head() != needed_by_)
+            if (!is_ignorance || groups[0][0]->action.head() != needed_by_)
                 explain_sole_action(groups[0], condition, depth);
             return;
         }
         run_ = 0;
-        if (are_actions) {
-            std::vector<std::string> names;
+        if (are_actions && std::ranges::all_of(*ways, is_ill_sorted)) return describe(condition, depth);
+        ++forks_;
+        if (are_actions) { std::vector<std::string> names;
             for (const std::vector<const Way*>& group : groups) names.emplace_back(group[0]->action.name());
             say(fmt::format("only {} can give that", enumeration(names)), {}, depth);
         }
-        for (std::size_t i = 0; i < std::min(groups.size(), most_alternatives); ++i) {
+        for (std::size_t i = 0; i < std::min(groups.size(), forks_ > most_forks ? 1 : most_alternatives); ++i) {
             const Link link = nearest(groups[i]);
             const std::string subject = are_actions                         ? print(link.way->action)
                                         : link.way->kind == Way::Kind::rule ? "a rule for that"
@@ -121,8 +133,8 @@ private:
             const std::size_t first = remarks_.size();
             follow(link, subject, condition, groups.size() > 1 ? depth + 1 : depth);
             for (std::size_t later = first + 1; groups.size() > 1 && later < remarks_.size(); ++later)
-                ++remarks_[later].depth;
-        }
+                ++remarks_[later].depth; }
+        --forks_;
     }
 
     // Of a long run of one action, as along a road, only the ends are told.
@@ -182,7 +194,7 @@ private:
         for (const Term part : way.parts) {
             if (!way.unmet && prospects_.is_blocked(part)) parts.push_back(part);
         }
-        std::ranges::stable_partition(parts, [&](Term part) { return prospects_.ways_to(part)->empty(); });
+        std::ranges::stable_partition(parts, [&](Term part) { return prospects_.is_dead_end(part); });
         return parts;
     }
 
@@ -271,7 +283,9 @@ private:
     }
 
     Guidance attempt(std::span<const Term> conditions) {
-        return conditions.empty() ? Guidance{Guidance::Kind::found} : try_for(query_, conditions, work_ / 3);
+        if (conditions.empty()) return {Guidance::Kind::found};
+        // Half of what is left, so that there is always some for saying how far it got.
+        return try_for(query_, conditions, (work_ - std::min(work_, query_.budget.spent())) / 2);
     }
 
     Query& query_;
@@ -282,6 +296,7 @@ private:
     std::uint64_t work_;
     Set<Term> visited_, described_, topics_;
     Term needed_by_;       // the name of the action in the last link of the chain
+    std::size_t forks_ = 0;  // how many sets of alternatives the chain is inside
     std::size_t run_ = 0;  // how many links in a row have had that action
 };
 

@@ -41,9 +41,11 @@ TEST_CASE("the chain leads from the goal to the values that stand in the way") {
 }
 
 TEST_CASE("a value that is only bounded is said to be unknown, with its bound") {
-    const std::string why = why_no_plan({shop, "(initially (= (coins) 5) (<= (price axe) 6)) (goal (has lumber))"});
+    const std::string why = why_no_plan({R"((fluent (coins) - number (price) - number (armed))
+        (initially (= (coins) 5) (<= (price) 6)) (goal (armed))
+        (action buy :precondition (>= (coins) (price)) :effect (armed) (decrease (coins) (price))))"});
     CAPTURE(why);
-    CHECK(says(why, "(price axe) is not known beyond (<= (price axe) 6)"));
+    CHECK(says(why, "(price) is not known beyond (<= (price) 6)"));
 }
 
 TEST_CASE("goals that compete for one purse are explained from after the first is had") {

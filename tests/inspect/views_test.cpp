@@ -68,7 +68,7 @@ TEST_CASE("an increment serves the step that reads the total") {
 TEST_CASE("a step that finds out whether serves the stages that follow") {
     const Proved door(locked_door);
     CHECK(shows(door.why(1), "gives (knows-whether agent-self (locked)) to the stages that follow"));
-    CHECK(shows(render_svg(door.theorem), "after stage 1 if (locked)"));
+    CHECK(shows(render_svg(door.theorem), ">if (locked)<"));
     CHECK(shows(render_dot(door.theorem, door.session.loaded.theory), "label=\"if (not (locked))\""));
     CHECK(shows(render_timeline(door.theorem), "if (locked), go to stage"));
 }

@@ -75,7 +75,7 @@ class Page(unittest.TestCase):
 
     def test_a_case_of_a_branching_plan_is_a_subproof_that_folds(self) -> None:
         self.open(DOOR)
-        self.assertIn("after stage 1 if (locked)", self.browser.texts("#timeline .case"))
+        self.assertIn("if (locked)", self.browser.texts("#timeline .case"))
         whole = len(self.browser.texts(".line"))
         self.browser.click(".toggle")
         self.assertLess(len(self.browser.texts(".line")), whole)
