@@ -75,7 +75,8 @@ Exit report_no_plan(const Outcome& outcome, Query& query, bool as_json) {
     const bool is_certain = outcome.status == Outcome::Status::no_plan;
     const Explanation why = is_certain ? explain::why_not(query) : Explanation();
     print_out(as_json ? render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason, why)
-                      : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason, fitted(to_text(why, 1))));
+                      : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason,
+                                    fitted(to_text(why, 1))));
     return is_certain ? Exit::refuted : Exit::gave_up;
 }
 

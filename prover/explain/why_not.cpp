@@ -12,7 +12,8 @@
 namespace hence::explain {
 namespace {
 
-constexpr std::size_t most_remarks = 40, most_hops = 200, most_alternatives = 3, most_forks = 2, most_repeats = 12, long_goal = 8;
+constexpr std::size_t most_remarks = 40, most_hops = 200, most_alternatives = 3, most_forks = 2, most_repeats = 12,
+                      long_goal = 8;
 
 // The name of the first fluent that the condition reads, or of its predicate.
 Term topic_of(Term condition) {
@@ -59,7 +60,8 @@ public:
         achievers_.conditions.add_ways(ways, {.where = goal.where}, goal.formula);
         // To explore from all of a long goal would leave little work for the part that matters.
         if (ways.size() == 1 && !ways[0].unmet && ways[0].parts.size() > long_goal) {
-            if (const Term part = lone_obstacle(query_, ways[0].parts, work_ / 3)) ways[0] = {.where = goal.where, .parts = {part}, .at_start = 1};
+            if (const Term part = lone_obstacle(query_, ways[0].parts, work_ / 3))
+                ways[0] = {.where = goal.where, .parts = {part}, .at_start = 1};
         }
         prospects_.explore(ways, work_ / 4);
         std::vector<const Way*> all;
@@ -121,7 +123,8 @@ private:
         run_ = 0;
         if (are_actions && std::ranges::all_of(*ways, is_ill_sorted)) return describe(condition, depth);
         ++forks_;
-        if (are_actions) { std::vector<std::string> names;
+        if (are_actions) {
+            std::vector<std::string> names;
             for (const std::vector<const Way*>& group : groups) names.emplace_back(group[0]->action.name());
             say(fmt::format("only {} can give that", enumeration(names)), {}, depth);
         }
@@ -133,7 +136,8 @@ private:
             const std::size_t first = remarks_.size();
             follow(link, subject, condition, groups.size() > 1 ? depth + 1 : depth);
             for (std::size_t later = first + 1; groups.size() > 1 && later < remarks_.size(); ++later)
-                ++remarks_[later].depth; }
+                ++remarks_[later].depth;
+        }
         --forks_;
     }
 
@@ -295,9 +299,9 @@ private:
     Explanation& remarks_;
     std::uint64_t work_;
     Set<Term> visited_, described_, topics_;
-    Term needed_by_;       // the name of the action in the last link of the chain
+    Term needed_by_;         // the name of the action in the last link of the chain
     std::size_t forks_ = 0;  // how many sets of alternatives the chain is inside
-    std::size_t run_ = 0;  // how many links in a row have had that action
+    std::size_t run_ = 0;    // how many links in a row have had that action
 };
 
 }  // namespace
