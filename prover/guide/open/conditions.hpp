@@ -19,6 +19,9 @@ public:
     // The ways that extend `start`.
     Ways ways(Term formula, Way start, Standard standard);
 
+    // The way in which two values are provably the same, if there is one.
+    Ways agreement(Term first, Term second);
+
     // Adds to the way that the agent can name the value. False if it never can.
     bool identify(Term value, Way& way, Standard standard = Standard::provable);
 

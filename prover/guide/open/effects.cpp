@@ -157,6 +157,8 @@ bool Effects::avoid_clash(const Assignment& a, const Assignment& b) {
         for (const auto& [second, second_case] : seconds) {
             Case clash = both;
             if (first == second || !assume(clash, first_case) || !assume(clash, second_case)) continue;
+            const Ways agreeing = conditions_.agreement(first, second);
+            if (!agreeing.empty() && !model_.exclude(clash, agreeing[0].literals)) continue;
             if (std::min(a.way.doubt, b.way.doubt) > Doubt::none ||
                 std::max(a.way.doubt, b.way.doubt) == Doubt::tangled)
                 model_.doubts.note_interplay();
@@ -181,6 +183,7 @@ void Effects::assign(const Assignment& assignment) {
     const VariableId id = relevant(target);
     if (id == VariableId::none) return;
     reader_.touch(id);
+    const std::size_t others = event_.writes.size();
     for (auto& [value, condition] : outcomes(assignment)) {
         const Term self = model_.values.quantity(target);
         if (model_[id].kind != Variable::Kind::quantity) {
@@ -192,6 +195,8 @@ void Effects::assign(const Assignment& assignment) {
                 if (part != self || factor < 0) model_.want(part, both_ways);
             }
         }
+        // Two laws may say the same, and an increase must count only once.
+        if (!yields(id, condition, std::span(event_.writes).first(others))) continue;
         if (assignment.value.has(Op::fresh)) newly_valued_.insert(event_.writes.size());
         event_.writes.push_back({id, value, std::move(condition)});
     }
@@ -225,7 +230,12 @@ void Effects::blur(VariableId id, const Assignment& cause, const Case& condition
     const Term value = cause.value ? substitute(terms_, cause.value, cause.way.bindings) : Term();
     if (value && value.is_identifier() && !assume(changed, !model_.literal(id, value))) return;
     if (!add_by_default({id, unknown, std::move(changed)})) return;
-    if (value && (!value.is_identifier() || cause.way.doubt == Doubt::tangled)) model_.doubts.note_interplay();
+    const auto doubts_itself = [&](Literal literal) {
+        return literal.variable == id && cause.way.doubted && has_unknown(model_[literal.atom].value) &&
+               contains(cause.way.doubted, model_[literal.atom].value);
+    };
+    const bool is_tangled = cause.way.doubt == Doubt::tangled || std::ranges::any_of(condition, doubts_itself);
+    if (value && (!value.is_identifier() || is_tangled)) model_.doubts.note_interplay();
     if (value && value.is_identifier()) {
         model_.allow(id, value);
         model_.doubts.note_blur(model_.literal(id, value).atom, cause.way.doubt);
@@ -308,12 +318,15 @@ void Effects::disturb_constraints(const Assignment& assignment) {
     }
 }
 
+bool Effects::yields(VariableId id, Case& condition, std::span<const Write> earlier) {
+    model_.query.budget.spend(1 + earlier.size() / 8);
+    return std::ranges::all_of(earlier, [&](const Write& write) {
+        return write.variable != id || model_.exclude(condition, write.condition);
+    });
+}
+
 bool Effects::add_by_default(Write write) {
-    if (write.variable == VariableId::none) return false;
-    model_.query.budget.spend(1 + event_.writes.size() / 8);
-    for (const Write& earlier : event_.writes) {
-        if (earlier.variable == write.variable && !model_.exclude(write.condition, earlier.condition)) return false;
-    }
+    if (write.variable == VariableId::none || !yields(write.variable, write.condition, event_.writes)) return false;
     event_.writes.push_back(std::move(write));
     return true;
 }

@@ -45,7 +45,9 @@ private:
     void renew(Term unknown, const Case& condition);
     void teach(const Firing& firing, const Effect& effect);
     void disturb_constraints(const Assignment& assignment);
-    // Adds the write for the states in which no earlier one is to its variable. Says whether there are any.
+    // Narrows the condition to the states in which no earlier write is to the variable. Says whether there are any.
+    bool yields(VariableId id, Case& condition, std::span<const Write> earlier);
+    // Adds the write for those states.
     bool add_by_default(Write write);
 
     Model& model_;

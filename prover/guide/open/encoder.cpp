@@ -142,19 +142,11 @@ private:
     Operator event(const Case& precondition, std::span<const Write> writes) {
         Changes always;
         std::vector<ConditionalChange> conditional;
-        for (auto write = writes.begin(); write != writes.end(); ++write) {
-            // Two laws may say the same, and an increase must count only once.
-            const auto is_same = [&](const Write& earlier) {
-                return earlier.variable == write->variable && earlier.value == write->value;
-            };
-            Case when = write->condition;
-            bool is_new = true;
-            for (const Write& earlier : std::span(writes.begin(), write)) {
-                is_new = is_new && !(is_same(earlier) && (earlier.condition.empty() || earlier.condition == when));
-            }
+        for (const Write& write : writes) {
             Changes sometimes;
-            if (is_new) add(*write, when.empty() ? always : sometimes);
-            if (const Change made = change(sometimes); !made.empty()) conditional.push_back({condition(when), made});
+            add(write, write.condition.empty() ? always : sometimes);
+            const Change made = change(sometimes);
+            if (!made.empty()) conditional.push_back({condition(write.condition), made});
         }
         return {condition(precondition), change(always), task_.keep(conditional)};
     }

@@ -165,6 +165,7 @@ private:
                 reader_.branch(std::move(way), [&](Way& narrowed) {
                     const Term result = reader_.listed(reader_.value(value, narrowed));
                     if (!result) return false;
+                    if (narrowed.doubtful()) model_.doubts.note_interplay();
                     model_.allow(id, result);
                     derivations.push_back({model_.literal(id, result).atom, std::move(narrowed.literals)});
                     return true;

@@ -57,7 +57,7 @@ struct AtomInfo {
     bool possible = false;
 };
 
-// The conditions of two writes to one variable never hold together, unless their values are the same.
+// The conditions of two writes to one variable never hold together.
 struct Write {
     VariableId variable;
     Term value;

@@ -65,6 +65,17 @@ void Conditions::note_doubt(Term statement, bool may_be_denial, Way& way) {
     way.doubted = way.doubted ? terms_.make(Op::conjunction, {way.doubted, statement}) : statement;
 }
 
+Ways Conditions::agreement(Term first, Term second) {
+    standard_ = Standard::provable;
+    Ways found;
+    if (has_quantity(first) || has_quantity(second)) {
+        compare_quantities(Op::equal, first, second, {}, found);
+    } else if (model_.premises.equal(first, second) == Verdict::yes) {
+        found.emplace_back();
+    }
+    return found;
+}
+
 // About how many values the fluent will have. Of two that are to be equal, only one need have its values gone through.
 std::size_t Conditions::breadth(Term fluent) const {
     const VariableId id = model_.find(fluent);
