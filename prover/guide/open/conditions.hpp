@@ -62,7 +62,7 @@ private:
     void conclude(Verdict verdict, bool positive, Way& way, Ways& found);
     // The same for a statement about values, which the premises decide.
     void decide(Op relation, Term left, Term right, bool positive, Way& way, Ways& found);
-    void note_doubt(Term statement, bool may_be_denial, Way& way);
+    void note_doubt(Term statement, bool positive, Way& way);
     bool passes(Verdict verdict, bool positive, Way& way);
     std::span<const Term> rows(Term pattern, const Bindings& bindings);
 

@@ -29,6 +29,10 @@ void offer_for(const Model& model, Term statement, Choices& choices) {
             for (const Rational& number : {-size - 1000, size + 1000}) offer(choices, unknown, terms.number(number));
             return;
         }
+        if (statement.has(Op::truth) || statement.has(Op::falsity)) {
+            for (const bool truth : {false, true}) offer(choices, unknown, terms.boolean(truth));
+            return;
+        }
         offer(choices, unknown, terms.apply(model.values.spare, {unknown[1]}));
         for (const Term side : statement.args()) {
             if (statement.is(Op::equal) && side.is_identifier()) offer(choices, unknown, side);
@@ -37,6 +41,20 @@ void offer_for(const Model& model, Term statement, Choices& choices) {
 }
 
 }  // namespace
+
+// Alternatives can cover all cases only if one denies what another says.
+void Doubts::note_alternative(Term statement, bool positive) {
+    if (!is_comparison(statement.op())) {
+        if (!positive) note(statement);
+        interplay_ = interplay_ || !positive;
+        return;
+    }
+    note(statement);
+    for (const auto& [unknown, factor] : Linear(statement[0], statement[1]).parts) {
+        leanings_.emplace(unknown, factor > 0);
+        interplay_ = interplay_ || leanings_.contains({unknown, factor < 0});
+    }
+}
 
 // A value that passes no test is as bad as an unknown one, so the world in which it is written shows the failure. If it
 // alone passes, the world in which it is not written does, unless other doubtful writes then make up for it.

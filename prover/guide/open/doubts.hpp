@@ -27,6 +27,8 @@ class Doubts {
 public:
     // A condition rests on a statement about values that can be neither proved nor refuted.
     void note(Term statement) { statements_.insert(statement); }
+    // The same for one of several alternatives, of which any will do.
+    void note_alternative(Term statement, bool positive);
     // Such conditions may cover all cases between them, or contradict each other.
     void note_interplay() { interplay_ = true; }
     // A variable has become unknown because it may have been given this value.
@@ -40,6 +42,7 @@ public:
 private:
     Set<Term> statements_;
     Map<Atom, Doubt> blurs_;
+    Set<std::pair<Term, bool>> leanings_;  // an alternative asks for the unknown to be small, or large
     bool interplay_ = false;
 };
 

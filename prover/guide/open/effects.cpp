@@ -231,8 +231,7 @@ void Effects::blur(VariableId id, const Assignment& cause, const Case& condition
     if (value && value.is_identifier() && !assume(changed, !model_.literal(id, value))) return;
     if (!add_by_default({id, unknown, std::move(changed)})) return;
     const auto doubts_itself = [&](Literal literal) {
-        return literal.variable == id && cause.way.doubted && has_unknown(model_[literal.atom].value) &&
-               contains(cause.way.doubted, model_[literal.atom].value);
+        return literal.variable == id && cause.way.doubts(model_[literal.atom].value);
     };
     const bool is_tangled = cause.way.doubt == Doubt::tangled || std::ranges::any_of(condition, doubts_itself);
     if (value && (!value.is_identifier() || is_tangled)) model_.doubts.note_interplay();

@@ -101,6 +101,13 @@ void Model::want(Term value, std::uint8_t direction) {
     });
 }
 
+Term Model::at_first(Term value) const {
+    if (value.is(Op::parameter)) return (*this)[find(value[0])].initial;
+    if (!is_arithmetic(value.op())) return value;
+    const Term left = at_first(value[0]);
+    return values.calculate(value.op(), left, at_first(value[1]));
+}
+
 bool Model::is_vague(Term value) const {
     return has_summary(value) || is_arithmetic(value.op()) || (has_unknown(value) && !premises.formulas().empty());
 }

@@ -178,6 +178,9 @@ public:
     void watch(Term key, Topic topic);
     void notify(Term key, Topic topic);
 
+    // With each quantity replaced by its initial value.
+    Term at_first(Term value) const;
+
     // Whether the value may provably equal, or perhaps stand for, a value that is another term.
     bool is_vague(Term value) const;
 

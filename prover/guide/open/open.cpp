@@ -51,16 +51,17 @@ public:
 
 private:
     // Whether `bound` shows that the theory has no plan, or none that is cheaper than the one in `best`.
-    bool is_borne_out(const Attempt& best, const Attempt& bound, const Effort& effort) {
-        const auto does_no_better = [&](const Attempt& other) {
-            if (other.is_cut_short || !other.gap.empty()) return false;
-            const bool is_as_dear = &other == &best || (best.cost && other.cost && *other.cost >= *best.cost);
-            return other.guidance.kind == Kind::impossible || (other.guidance.kind == Kind::found && is_as_dear);
-        };
-        if (!does_no_better(bound)) return false;
-        return !bound.worlds || std::ranges::any_of(*bound.worlds, [&](const Guesses& guesses) {
+    bool is_borne_out(const Attempt& best, const Attempt& bound, const Effort& effort, const Guesses& so_far = {}) {
+        const bool is_as_dear = &bound == &best || (best.cost && bound.cost && *bound.cost >= *best.cost);
+        const bool does_no_better =
+            bound.guidance.kind == Kind::impossible || (bound.guidance.kind == Kind::found && is_as_dear);
+        if (!does_no_better || bound.is_cut_short || !bound.gap.empty()) return false;
+        return !bound.worlds || std::ranges::any_of(*bound.worlds, [&](Guesses guesses) {
+            if (worlds_left_ == 0) return false;
+            --worlds_left_;
+            guesses.insert(so_far.begin(), so_far.end());
             const Attempt in_world = attempts_.make(effort, best.cost ? options_ : Options(), guesses);
-            return !in_world.worlds && does_no_better(in_world);
+            return is_borne_out(best, in_world, effort, guesses);
         });
     }
 
@@ -76,6 +77,7 @@ private:
     Query& query_;
     const Options& options_;
     Attempts attempts_;
+    std::size_t worlds_left_ = 48;
 };
 
 }  // namespace

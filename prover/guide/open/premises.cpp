@@ -109,7 +109,8 @@ Verdict Premises::compare_summaries(Op relation, Term left, Term right) const {
     Range apart = Values::is_numerals(other) ? Values::range(other) : range(Linear(other));
     // No numeral, however large, is provably above an unknown that has no upper bound.
     const bool unbounded = left_is_summary ? !apart.least : !apart.most;
-    if (has_unknown(other) && unbounded && only_bounded(Linear(other))) return Verdict::unknown;
+    const bool is_hidden = std::ranges::any_of(absorbed_, [&](Term unknown) { return contains(other, unknown); });
+    if (has_unknown(other) && unbounded && !is_hidden && only_bounded(Linear(other))) return Verdict::unknown;
     Range difference{Rational(), Rational()};
     difference.add(apart, left_is_summary ? -1 : 1);
     difference.add(Values::range(left_is_summary ? left : right), left_is_summary ? 1 : -1);
@@ -157,6 +158,14 @@ Range Premises::range(const Linear& sum) const {
         total.add(found == bounds_.end() ? Range{} : found->second, factor);
     }
     return total;
+}
+
+Term Premises::blurred(Term value) {
+    if (!has_unknown(value) || has_summary(value) || !is_numeric(value)) return value;
+    const Linear sum(value);
+    if (!std::ranges::all_of(sum.parts, [&](const auto& part) { return bounds_.contains(part.first); })) return value;
+    for (const auto& [unknown, factor] : sum.parts) absorbed_.insert(unknown);
+    return values_.numerals(range(sum).least);
 }
 
 bool Premises::only_bounded(const Linear& sum) const {

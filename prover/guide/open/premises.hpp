@@ -32,6 +32,8 @@ public:
 
     // Where the bounds on single unknowns put the sum.
     Range range(const Linear& sum) const;
+    // A summary of numerals that covers the value, if it is a sum of unknowns with bounds. Otherwise the value.
+    Term blurred(Term value);
     // Whether `range` says all that is known of the sum.
     bool only_bounded(const Linear& sum) const;
     // The premises that are more than bounds need Z3, which takes them all.
@@ -66,6 +68,7 @@ private:
     Map<Term, Verdict> verdicts_;
     Map<Term, Range> bounds_;
     Set<Term> entangled_;                            // the unknowns of which more is said than bounds
+    Set<Term> absorbed_;                             // those that summaries of numerals may hide
     Set<Term> ruled_;                                // the fluents to which the rules have been applied
     Map<Term, std::vector<const HornRule*>> rules_;  // by the names of the fluents in their heads
     Map<Term, Term> aside_;                          // from a name to an axiom about it that is not used

@@ -48,7 +48,8 @@ void Reach::start() {
         const Prospect& prospect = prospects_.try_emplace(literal.atom, model_, variable.subject).first->second;
         if (prospect.may_hold()) reach(literal);
         for (const auto& [part, factor] : prospect.sum().parts) {
-            if (!prospect.may_hold() && part.is(Op::parameter)) compared_[model_.find(part[0])].push_back(literal);
+            if (prospect.may_hold() || !part.is(Op::parameter)) continue;
+            (prospect.unbounded() ? unbounded_ : compared_)[model_.find(part[0])].push_back(literal);
         }
     }
 }
@@ -84,13 +85,20 @@ void Reach::apply(const Write& write, const std::vector<Write>& event) {
         if (!other.condition.empty()) ++conditional;
     }
     if (conditional > 1) together = {&write};
-    std::erase_if(compared_[write.variable], [&](Literal literal) {
+    const auto comes_true = [&](Literal literal) {
         model_.query.budget.spend(4);
         Prospect& prospect = prospects_.at(literal.atom);
         prospect.consider(span_of(together));
         if (prospect.may_hold()) reach(literal);
         return prospect.may_hold();
-    });
+    };
+    std::erase_if(compared_[write.variable], comes_true);
+    const Linear change(write.value, model_.values.quantity(variable.subject));
+    const auto is_bounded = [&](const auto& part) {
+        const Range range = model_.premises.range(Linear(part.first));
+        return range.least && range.most;
+    };
+    if (!std::ranges::all_of(change.parts, is_bounded)) std::erase_if(unbounded_[write.variable], comes_true);
 }
 
 bool Reach::may_hold(const Case& condition) const {

@@ -44,7 +44,8 @@ private:
     std::vector<bool> reached_;
     std::vector<std::size_t> queue_;
     Map<Atom, Prospect> prospects_;
-    Map<VariableId, std::vector<Literal>> compared_;  // for each quantity, the comparisons that may not yet hold
+    // For each quantity, the comparisons that may not yet hold. Those that no fixed amount can help are kept apart.
+    Map<VariableId, std::vector<Literal>> compared_, unbounded_;
 };
 
 }  // namespace hence::guide::open

@@ -56,9 +56,12 @@ Term Reader::value(Term term, Way& way) {
         return built ? rationed(term, built) : Term();
     }
     if (is_arithmetic(term.op())) {
-        const Term left = value(term[0], way), right = left ? value(term[1], way) : Term();
+        Term left = value(term[0], way), right = left ? value(term[1], way) : Term();
         if (!right) return {};
-        if (has_summary(left) || has_summary(right)) model_.list_values(terms_.equal(left, right));
+        if (has_summary(left) || has_summary(right)) {
+            model_.list_values(terms_.equal(left, right));
+            for (Term* side : {&left, &right}) *side = model_.premises.blurred(*side);
+        }
         const Term result = model_.values.calculate(term.op(), left, right);
         return has_quantity(result) ? result : rationed(term, result);
     }
@@ -112,6 +115,7 @@ Term Reader::rationed(Term source, Term result) {
     }
     if (made.terms.contains(result)) return result;
     model_.summarised = true;
+    result = model_.premises.blurred(result);
     if (!result.is(Op::number) && !Values::is_numerals(result)) return model_.values.anything;
     const std::optional<Rational> least = Values::range(result).least;
     return model_.values.numerals(least && made.largest && *least >= *made.largest ? made.largest : std::nullopt);

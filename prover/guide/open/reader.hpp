@@ -10,10 +10,11 @@ struct Way {
     Bindings bindings;
     Case literals;
     Doubt doubt = Doubt::none;
-    bool chosen = false;  // a variable could have had other values in the same state
-    Term doubted = {};    // the statements behind the doubt
+    bool chosen = false;                // a variable could have had other values in the same state
+    SmallVector<Term, 1> doubted = {};  // the unknowns and atoms behind the doubt
 
     bool doubtful() const { return doubt != Doubt::none; }
+    bool doubts(Term unknown) const { return among(doubted, unknown); }
 };
 
 using Ways = std::vector<Way>;

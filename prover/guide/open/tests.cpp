@@ -48,21 +48,23 @@ void Conditions::conclude(Verdict verdict, bool positive, Way& way, Ways& found)
 
 void Conditions::decide(Op relation, Term left, Term right, bool positive, Way& way, Ways& found) {
     const Verdict verdict = model_.premises.compare(relation, left, right);
-    if (verdict == Verdict::unknown)
-        note_doubt(terms_.make(relation, {left, right}), !positive || relation != Op::equal, way);
+    if (verdict == Verdict::unknown) note_doubt(terms_.make(relation, {left, right}), positive, way);
     conclude(verdict, positive, way, found);
 }
 
-// Alternatives can cover all cases only if one denies what another says.
-void Conditions::note_doubt(Term statement, bool may_be_denial, Way& way) {
-    if (standard_ == Standard::provable && !(among_alternatives && may_be_denial)) return;
+void Conditions::note_doubt(Term statement, bool positive, Way& way) {
+    if (standard_ == Standard::provable) {
+        if (among_alternatives) model_.doubts.note_alternative(statement, positive);
+        return;
+    }
     model_.doubts.note(statement);
-    if (standard_ == Standard::provable) return model_.doubts.note_interplay();
-    bool is_tangled = way.doubted && contains(way.doubted, statement);
-    for_each_part(statement, Op::value,
-                  [&](Term unknown) { is_tangled = is_tangled || (way.doubted && contains(way.doubted, unknown)); });
-    way.doubt = std::max(way.doubt, is_tangled ? Doubt::tangled : may_be_denial ? Doubt::denial : Doubt::plain);
-    way.doubted = way.doubted ? terms_.make(Op::conjunction, {way.doubted, statement}) : statement;
+    way.doubt = std::max(way.doubt, positive && !is_comparison(statement.op()) ? Doubt::plain : Doubt::denial);
+    const auto note = [&](Term part) {
+        if (has_summary(part) || way.doubts(part)) way.doubt = Doubt::tangled;
+        way.doubted.push_back(part);
+    };
+    if (statement.is(Op::symbol)) return note(statement);
+    for (const auto& [part, factor] : Linear(statement[0], statement[1]).parts) for_each_unknown(part, note);
 }
 
 Ways Conditions::agreement(Term first, Term second) {
@@ -214,6 +216,11 @@ void Conditions::compare_quantities(Op relation, Term left, Term right, const Wa
     }
     const Literal literal =
         model_.truth(model_.variable(Variable::Kind::comparison, terms_.make(relation, {sum, zero})));
+    if (among_alternatives) {
+        if (const Term at_first = model_.at_first(sum); has_unknown(at_first)) {
+            model_.doubts.note_alternative(terms_.make(relation, {at_first, zero}), true);
+        }
+    }
     const bool is_required = standard_ == Standard::provable || status(way.literals, literal) == Verdict::yes;
     for (const auto& [part, factor] : difference.parts) {
         const bool one_way = part.is(Op::parameter) && relation != Op::equal && is_required;
@@ -245,7 +252,7 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
     const Term atom = reader_.applied(pattern, way);
     if (!atom) return false;
     const Verdict stated = model_.premises.holds(atom);
-    if (stated == Verdict::unknown) note_doubt(atom, !part.positive, way);
+    if (stated == Verdict::unknown) note_doubt(atom, part.positive, way);
     if (!is_ruled || stated == Verdict::yes || stated == Verdict::no) {
         conclude(stated, part.positive, way, found);
     } else if (has_summary(atom)) {
