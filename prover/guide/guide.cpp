@@ -5,6 +5,7 @@
 #include "prover/guide/ground/grounder.hpp"
 #include "prover/guide/open/open.hpp"
 #include "prover/guide/search/search.hpp"
+#include "prover/guide/speech/speech.hpp"
 #include "prover/guide/temporal/advisor.hpp"
 
 namespace hence::guide {
@@ -21,19 +22,23 @@ Guidance advise_one_course(Query& query, const Options& options, Statistics& sta
     return {closed.verdict, {}, std::move(closed.reason)};
 }
 
+Guidance advise_alone(Query& query, const Options& options, Statistics& statistics) {
+    const Domain& domain = query.theory.domain();
+    if (!has_cases(query.theory)) return advise_one_course(query, options, statistics);
+    // In a closed world the search by cases misses nothing. In an open one, it cannot plan with run-time values.
+    const auto is_closed = [&](Term name) { return domain.closed_fluents.contains(name); };
+    if (std::ranges::all_of(domain.written, is_closed)) return advise_by_cases(query, options, statistics);
+    Guidance plain = advise_one_course(query, options, statistics);
+    if (plain.kind == Guidance::Kind::impossible || (plain.kind == Guidance::Kind::found && !options.optimal)) return plain;
+    return advise_by_cases(query, options, statistics);
+}
+
 }  // namespace
 
 Guidance advise(Query& query, const Options& options, Statistics& statistics) {
-    const Theory& theory = query.theory;
-    if (!has_cases(theory)) return advise_one_course(query, options, statistics);
-    // In a closed world the search by cases misses nothing. In an open one, it cannot plan with run-time values.
-    const bool is_closed = std::ranges::all_of(
-        theory.domain().written, [&](Term name) { return theory.domain().closed_fluents.contains(name); });
-    if (!is_closed && !options.optimal) {
-        Guidance plain = advise_one_course(query, options, statistics);
-        if (plain.kind == Guidance::Kind::found) return plain;
-    }
-    return advise_by_cases(query, options, statistics);
+    const auto search = [&](Query& asked) { return advise_alone(asked, options, statistics); };
+    std::optional<Guidance> with_others = speech::advise(query, search);
+    return with_others ? std::move(*with_others) : search(query);
 }
 
 Guidance solve(const Task& task, Query& query, const Options& options, Statistics& statistics) {

@@ -1,6 +1,7 @@
 // The rules for what is uncertain: effects that may not happen, what others go on knowing, and plans that branch.
 #include <utility>
 
+#include "prover/kernel/retention.hpp"
 #include "prover/kernel/scope.hpp"
 
 namespace hence {
@@ -9,51 +10,31 @@ namespace {
 // Persistence across one step, for when it is not known which effects happen.
 void frame(const Line& line, Scope& scope) {
     scope.premises<0>(line);
-    require(line.formula.is(Op::disjunction) && line.formula.size() > 0 && line.formula[0].is(Op::equal),
-            "expected that a value is unchanged, or else what changed it");
-    const Term value = line.formula[0][0];
-    expect(value, Op::value, "a value");
-    const Term needed = scope.story.frame(value[1], value[0]);
-    expect_equal(needed[0], line.formula[0]);
-    for (const Term cause : needed.args())
+    const Term same = line.formula.is(Op::disjunction) && line.formula.size() > 0 ? line.formula[0] : Term();
+    require(same && same.is(Op::equal) && same[0].is(Op::value), "expected that a value is unchanged, or else what changed it");
+    for (const Term cause : scope.story.frame(same[0][1], same[0][0]).args())
         require(among(line.formula.args(), cause), "an effect that may set the fluent is left out");
 }
 
-// The formula with `to` for `from`, if all that it says of `from` is who knows what about the fluents that are `kept`.
-// Ignorance is not retained, since a step may end it.
-Term moved_on(Term formula, Term from, Term to, const TermList& kept, Terms& terms, bool may_know = true) {
-    require(formula != from, "it says more of that time than what is known of persistent fluents");
-    if (!contains(formula, from)) return formula;
-    const bool is_dated = (formula.is(Op::knows) && may_know && formula[1] == from) ||
-                          (formula.is(Op::value) && formula[0] == from && among(kept, formula[1]));
-    may_know = may_know && (formula.is(Op::knows) || formula.is(Op::conjunction) || formula.is(Op::disjunction) ||
-                            is_quantifier(formula.op()));
-    TermList args(formula.args().begin(), formula.args().end());
-    const std::size_t time = formula.is(Op::knows) ? 1 : 0;  // the knower stays who it was
-    for (std::size_t i = time; i < args.size(); ++i)
-        args[i] = is_dated && i == time ? to : moved_on(args[i], from, to, kept, terms, may_know);
-    return terms.with_args(formula, span_of(args));
-}
-
 void retain(const Line& line, Scope& scope) {
-    require(line.premises.size() > 1, "expected knowledge, and the persistence of what it is about");
+    require(!line.premises.empty() && line.terms.size() == 2, "expected knowledge, and two time points");
+    const Term from = line.terms[0], to = line.terms[1];
+    const Place first = scope.story.timeline().place(from), last = scope.story.timeline().place(to);
+    require(first <= last, "what is learned is not known before");
     TermList kept;
-    Term interval;
     for (const LineId premise : span_of(line.premises).subspan(1)) {
-        require(scope.proof[premise].rule == Rule::persistence, "expected a persistence assumption");
-        const Term occlusion = scope.proof[premise].formula[0];
-        require(!interval || interval == occlusion[0], "the fluents do not persist over one interval");
-        require(!scope.query.theory.domain().rate_of(occlusion[1]), "the fluent changes by itself");
-        interval = occlusion[0];
-        kept.push_back(occlusion[1]);
+        const Line& assumed = scope.proof[premise];
+        require(assumed.rule == Rule::persistence && assumed.formula[0][0] == scope.terms.make(Op::interval, {from, to}),
+                "expected persistence between the two points");
+        kept.push_back(assumed.formula[0][1]);
+        require(!scope.query.theory.domain().rate_of(kept.back()), "the fluent changes by itself");
     }
-    const Term known = scope.proof[line.premises[0]].formula;
-    expect_equal(moved_on(known, interval[0], interval[1], kept, scope.terms), line.formula);
+    expect_equal(retained(scope.terms, scope.proof[line.premises[0]].formula, from, to, kept), line.formula);
+    scope.orderings.link(first.event, last.event);
 }
 
 // A hypothesis as the stage before must prove it. Steps, run-time values and t-end mean other things in each stage.
 Term at_end_of_stage(Term hypothesis, Terms& terms) {
-    require(bool(hypothesis), "a formula is missing");
     const Term demanded = replace(terms, hypothesis, stage_origin(terms), terms.end());
     require(!hypothesis.has(Op::end) && !demanded.has(Op::occurrence) && !demanded.has(Op::parameter),
             "a hypothesis may speak only of t-now and of where its stage begins");
@@ -119,6 +100,20 @@ void branch(const Line& line, Scope& scope) {
 }
 
 }  // namespace
+
+Term retained(Terms& terms, Term formula, Term from, Term to, const TermList& kept, bool may_know) {
+    require(formula != from, "it says more of that time than what is known of persistent fluents");
+    if (!contains(formula, from)) return formula;
+    const bool is_dated = (formula.is(Op::knows) && may_know && formula[1] == from) ||
+                          (formula.is(Op::value) && formula[0] == from && among(kept, formula[1]));
+    may_know = may_know && (formula.is(Op::knows) || formula.is(Op::conjunction) || formula.is(Op::disjunction) ||
+                            is_quantifier(formula.op()));
+    TermList args(formula.args().begin(), formula.args().end());
+    const std::size_t time = formula.is(Op::knows) ? 1 : 0;  // the knower stays who it was
+    for (std::size_t i = time; i < args.size(); ++i)
+        args[i] = is_dated && i == time ? to : retained(terms, args[i], from, to, kept, may_know);
+    return terms.with_args(formula, span_of(args));
+}
 
 void check_uncertain_rule(const Line& line, Scope& scope) {
     // In the order of Rule.

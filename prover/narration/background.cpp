@@ -48,6 +48,7 @@ Contradiction::Contradiction(const Writer& writer, const Theory& theory, LineId 
 
 void Background::learn(LineId line) {
     // Simplifying one formula by the rest is unit propagation, and no more: Z3 and deduction wait for a question.
+    reasoner_.attitudes.note(line);
     const bool was_learning = std::exchange(learning_, true);
     undecided_.clear();
     std::vector<LineId> stale{line};

@@ -62,6 +62,13 @@ Term Inertia::origin(Term fluent, Place place) {
     return !latest ? Term() : latest->after ? timeline[latest->event].after : timeline[latest->event].before;
 }
 
+LineId Inertia::persistence(Term fluent, Term from, Term to) {
+    Terms& terms = reasoner_.terms;
+    Writer::Draft draft(reasoner_.writer);
+    reasoner_.story.assume_persistence(fluent, from, to, reasoner_);
+    return draft.write(terms.negation(terms.make(Op::occlude, {terms.make(Op::interval, {from, to}), fluent})), Rule::persistence);
+}
+
 Found Inertia::carry(Term value, Term from) {
     Terms& terms = reasoner_.terms;
     Writer& writer = reasoner_.writer;
@@ -74,15 +81,11 @@ Found Inertia::carry(Term value, Term from) {
         known = writer.formula(found.line) == stated ? found.line : writer.write(stated, Rule::evaluate, {found.line});
         carried = found.value;
     }
-    Writer::Draft draft(writer);
-    reasoner_.story.assume_persistence(fluent, from, value[0], reasoner_);
-    const Term unchanged =
-        terms.negation(terms.make(Op::occlude, {terms.make(Op::interval, {from, value[0]}), fluent}));
-    const LineId persistence = draft.write(unchanged, Rule::persistence);
+    const LineId kept = persistence(fluent, from, value[0]);
     carried = reasoner_.story.carried(fluent, carried, from, value[0]);
     const Term result = terms.equal(value, carried);
-    return reasoner_.remember(value, {carried, known ? writer.write(result, Rule::persist, {persistence, *known})
-                                                     : writer.write(result, Rule::persist, {persistence})});
+    return reasoner_.remember(value, {carried, known ? writer.write(result, Rule::persist, {kept, *known})
+                                                     : writer.write(result, Rule::persist, {kept})});
 }
 
 Found Inertia::written_value(Term value, std::uint32_t event) {

@@ -17,6 +17,8 @@ public:
     Found value_of(Term value);
     // The same, by persistence from a given point. Throws Rejected if something between may change the fluent.
     Found carry(Term value, Term from);
+    // The assumption alone, which throws likewise.
+    LineId persistence(Term fluent, Term from, Term to);
 
     // Takes note of the event that has just happened, which `line` tells.
     void note_event(LineId line);

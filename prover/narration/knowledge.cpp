@@ -21,6 +21,8 @@ void Knowledge::note_event() {
                 reasoner_.background.learn(line);
             } else if (formula[0][0] == reasoner_.theory.planner) {
                 observations_.push_back(line);
+            } else {
+                reasoner_.attitudes.note(line);
             }
         }
     }
@@ -29,6 +31,7 @@ void Knowledge::note_event() {
 void Knowledge::note(LineId line) {
     Writer& writer = reasoner_.writer;
     const Term knows = writer.formula(line), content = knows[2];
+    reasoner_.attitudes.note(line);
     earliest_.try_emplace({knows[0], content}, line);
     reasoner_.remember(knows, {reasoner_.terms.boolean(true), line});
     const bool is_reliable =

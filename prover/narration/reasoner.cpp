@@ -12,7 +12,8 @@ Reasoner::Reasoner(Query& asked, Proof::Claim claim, bool is_thorough, Term hypo
       story(asked, evaluator, claim) {
     if (hypothesis) {
         story.resume();
-        background.learn(writer.write(hypothesis, Rule::lemma));
+        const LineId line = writer.write(hypothesis, Rule::lemma);
+        for (const Term part : conjuncts(hypothesis)) background.learn(writer.part_of(line, part));
     }
     for (const Axiom& axiom : theory.ground()) {
         // There may be thousands of clauses, and as many stages, few of which need any.
@@ -53,6 +54,7 @@ Found Reasoner::find(Term term) {
     if (term.is(Op::symbol) && theory.is_fact(term)) return remember(term, {terms.boolean(true), writer.axiom(term)});
     if (term.is(Op::before)) found = find_order(term);
     if (term.is(Op::knows)) found = knowledge.recall(term);
+    if (!found && term.has(Op::knows)) found = attitudes.find(term);
     if (!found && !is_connective(term.op())) found = chaining.derive(term);
     if (!found && (term.is(Op::equal) || is_comparison(term.op()))) found = background.calculate(term);
     return found || !thorough ? found : background.deduce(term);

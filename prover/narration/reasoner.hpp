@@ -3,6 +3,7 @@
 #pragma once
 
 #include "prover/kernel/story.hpp"
+#include "prover/narration/attitudes.hpp"
 #include "prover/narration/background.hpp"
 #include "prover/narration/cases.hpp"
 #include "prover/narration/chaining.hpp"
@@ -56,6 +57,7 @@ public:
     Inertia inertia{*this};
     Chaining chaining{*this};
     Knowledge knowledge{*this};
+    Attitudes attitudes{*this};
     Cases cases{*this};
 
 private:

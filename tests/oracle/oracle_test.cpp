@@ -35,8 +35,23 @@ oracle::Argument argument_of(Term term) {
                                            oracle::object_names.begin())};
 }
 
-std::string fault_in(const oracle::Model& model, const Theorem& theorem) {
-    const Plan plan(theorem);
+// The value of a branch's test, or of a part of it. These theories can branch only on the values that steps learn.
+int value_of(Term term, const std::map<int, int>& learned) {
+    const auto part = [&](Term arg) { return value_of(arg, learned); };
+    switch (term.op()) {
+        case Op::truth: return 1;
+        case Op::falsity: return 0;
+        case Op::number: return static_cast<int>(term.number().to_double());
+        case Op::fresh: return learned.at(argument_of(term).value);
+        case Op::equal: return part(term[0]) == part(term[1]);
+        case Op::negation: return part(term[0]) == 0;
+        case Op::conjunction: return std::ranges::all_of(term.args(), part);
+        default: return argument_of(term).value;
+    }
+}
+
+oracle::Plan stage_of(const Plan& whole, StageId stage) {
+    const Plan& plan = whole.stage(stage);
     oracle::Plan plain{.cost = plan.cost().to_double(), .end = plan.end().value_or(0).to_double()};
     for (const Occurrence& step : plan.steps()) {
         const int action = step.action.name().back() - '0';
@@ -47,7 +62,17 @@ std::string fault_in(const oracle::Model& model, const Theorem& theorem) {
         plain.orderings.emplace_back(index(ordering.before), index(ordering.after));
     for (const Term formula : plan.distinctness())
         plain.distinct.emplace_back(argument_of(formula[0][0]), argument_of(formula[0][1]));
-    const std::string fault = oracle::fault_in(model, plain);
+    if (plan.branches().empty()) return plain;
+    plain.next = [&](const std::map<int, int>& learned) {
+        const auto holds = [&](const Branch& branch) { return value_of(branch.test, learned) != 0; };
+        return stage_of(whole, std::ranges::find_if(plan.branches(), holds)->next);
+    };
+    return plain;
+}
+
+std::string fault_in(const oracle::Model& model, const Theorem& theorem) {
+    const Plan plan(theorem);
+    const std::string fault = oracle::fault_in(model, stage_of(plan, {}));
     return fault.empty() ? fault : fmt::format("wrong plan: {}\n{}", fault, render_steps(plan));
 }
 

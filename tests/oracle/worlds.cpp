@@ -112,26 +112,6 @@ bool reaches_goal(const Model& model, Values values, double clock, double end) {
            Reading{model, values}(model.goal) != 0;
 }
 
-std::string act_out(const Model& model, const Plan& plan, const std::vector<int>& order, World world, int open) {
-    const auto is_ruled_out = [&] {
-        return std::ranges::any_of(plan.distinct, [&](const auto& pair) {
-            const int first = resolve(pair.first, world, open);
-            return first != nothing && first == resolve(pair.second, world, open);
-        });
-    };
-    double clock = 0;
-    for (const int number : order) {
-        const Step& step = plan.steps[number];
-        if (step.start < clock) return "steps overlap";
-        if (const char* fault = perform(model, world, step, number, clock, open))
-            return "step " + std::to_string(number + 1) + ": " + fault;
-        // The agent sees the assumption fail, and would plan again.
-        if (is_ruled_out()) return "ruled out";
-        clock = step.start + model.actions[step.action].duration;
-    }
-    return plan.end >= clock && reaches_goal(model, world.values, clock, plan.end) ? "" : "the goal does not hold";
-}
-
 std::vector<std::vector<int>> allowed_orders(const Model& model, const Plan& plan) {
     constexpr std::size_t most = 24;
     std::vector<std::vector<int>> orders;
@@ -151,6 +131,32 @@ std::vector<std::vector<int>> allowed_orders(const Model& model, const Plan& pla
     };
     extend(extend);
     return orders;
+}
+
+std::string act_out(const Model& model, const Plan& plan, const std::vector<int>& order, World world, int open) {
+    const auto is_ruled_out = [&] {
+        return std::ranges::any_of(plan.distinct, [&](const auto& pair) {
+            const int first = resolve(pair.first, world, open);
+            return first != nothing && first == resolve(pair.second, world, open);
+        });
+    };
+    double clock = 0;
+    for (const int number : order) {
+        const Step& step = plan.steps[number];
+        if (step.start < clock) return "steps overlap";
+        if (const char* fault = perform(model, world, step, number, clock, open))
+            return "step " + std::to_string(number + 1) + ": " + fault;
+        // The agent sees the assumption fail, and would plan again.
+        if (is_ruled_out()) return "ruled out";
+        clock = step.start + model.actions[step.action].duration;
+    }
+    if (plan.next) {
+        const Plan next = plan.next(std::exchange(world.learned, {}));
+        std::string fault;
+        for (const std::vector<int>& later : allowed_orders(model, next)) fault += act_out(model, next, later, world, open);
+        return fault;
+    }
+    return plan.end >= clock && reaches_goal(model, world.values, clock, plan.end) ? "" : "the goal does not hold";
 }
 
 struct Belief {
@@ -205,7 +211,7 @@ std::string fault_in(const Model& model, const Plan& plan) {
     const double cost = std::accumulate(plan.steps.begin(), plan.steps.end(), 0.0, [&](double sum, const Step& step) {
         return sum + model.actions[step.action].cost;
     });
-    if (cost != plan.cost) return "the cost is misstated";
+    if (plan.next ? cost > plan.cost : cost != plan.cost) return "the cost is misstated";
     const bool has_open =
         std::ranges::any_of(plan.steps, [](const Step& step) { return step.argument.kind == Argument::Kind::open; });
     const std::vector<World> worlds = worlds_of(model);

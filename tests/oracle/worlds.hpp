@@ -1,6 +1,8 @@
 // The brute-force oracle: it acts plans out in every world that a model allows.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -26,6 +28,8 @@ struct Plan {
     std::vector<std::pair<int, int>> orderings;
     std::vector<std::pair<Argument, Argument>> distinct;
     double cost = 0, end = 0;
+    // For a stage that does not end in the goal: the next one, given the value that each step has learned.
+    std::function<Plan(const std::map<int, int>&)> next = {};
 };
 
 bool has_worlds(const Model& model);

@@ -108,10 +108,7 @@ Advice Lemmas::advice(LemmaId first) const {
         Advice& stage = stages.emplace_back();
         if (stages.size() > 1) stage.hypothesis = hypothesis(*lemma);
         while (lemma->move) {
-            Term action = model_[*lemma->move].action;
-            for_each_part(action, Op::open,
-                          [&](Term open) { action = replace(terms, action, open, terms.variable(open.name())); });
-            stage.steps.push_back({action});
+            stage.steps.push_back({model_.action(*lemma->move)});
             const std::size_t next = index(lemma->cases[0].next);
             if (lemma->cases.size() > 1 || (uses[next] > 1 && lemmas_[next].move)) break;
             lemma = &lemmas_[next];

@@ -215,6 +215,12 @@ void Model::progress(Assignment& world, const Move& move) const {
         world[variable] = diagrams.follow(next, before, size()) == Diagram::always;
 }
 
+Term Model::action(MoveId id) const {
+    Term action = (*this)[id].action;
+    for_each_part(action, Op::open, [&](Term open) { action = replace(query.terms, action, open, query.terms.variable(open.name())); });
+    return action;
+}
+
 Term Model::formula(Literal literal) const {
     Terms& terms = query.terms;
     Term atom = atoms[literal.variable];

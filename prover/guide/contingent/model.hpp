@@ -69,6 +69,8 @@ public:
     // Moves one state on, with the chances that it has.
     void progress(Assignment& world, const Move& move) const;
 
+    // With a variable for each argument that is left open.
+    Term action(MoveId id) const;
     // About (finish $i-0) if it may change, and otherwise about t-now.
     Term formula(Literal literal) const;
     Variable size() const { return static_cast<Variable>(atoms.size()); }

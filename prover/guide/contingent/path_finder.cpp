@@ -43,8 +43,7 @@ bool PathFinder::step(std::size_t parent, MoveId id) {
     if (move.next.empty() && std::ranges::none_of(move.looks, is_news)) return false;
     Node node{parent, {id}, nodes_[parent].world};
     if (move.by_chance) {
-        const Belief unseen = model_.progress(belief, move);
-        node.world = estimator_.hopeful_world(unseen, unseen.worlds);
+        node.world = hopeful_world(model_.progress(belief, move));
     } else {
         model_.progress(node.world, move);
     }
@@ -88,7 +87,7 @@ std::optional<std::size_t> PathFinder::arrive() {
     return {};
 }
 
-std::optional<std::size_t> PathFinder::search(const Belief& start, Assignment world) {
+std::optional<std::size_t> PathFinder::search(const Belief& start, Assignment world, std::size_t limit) {
     // The distance in one world says little once the trouble is to tell the worlds apart, or to serve them all.
     constexpr std::size_t patience = 8;
     nodes_.assign({{0, {{}, start}, std::move(world)}});
@@ -100,7 +99,7 @@ std::optional<std::size_t> PathFinder::search(const Belief& start, Assignment wo
     Set<std::size_t> expanded;
     const auto node_bytes = static_cast<std::ptrdiff_t>(2 * sizeof(Node) + model_.size() / 2);
     std::ptrdiff_t counted = 0;
-    while (!found && !nearest_.empty() && !surest_.empty()) {
+    while (!found && !nearest_.empty() && !surest_.empty() && expanded.size() < limit) {
         std::vector<Entry>& heap = stalled_ > patience && stalled_ % 2 == 0 ? surest_ : nearest_;
         std::ranges::pop_heap(heap, std::greater());
         const std::size_t parent = heap.back().node;
@@ -149,7 +148,11 @@ std::optional<Route> PathFinder::find(const Belief& start, bool suspect) {
     } else {
         last_world_ = estimator_.hopeful_world(start, failing(start));
     }
-    const std::optional<std::size_t> last = search(start, last_world_);
+    return find_in(start, last_world_);
+}
+
+std::optional<Route> PathFinder::find_in(const Belief& start, const Assignment& world, std::size_t limit) {
+    const std::optional<std::size_t> last = search(start, world, limit);
     if (!last) return {};
     Route route;
     for (std::size_t node = *last; node != 0; node = nodes_[node].parent) route.push_back(nodes_[node].leg);

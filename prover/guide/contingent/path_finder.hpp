@@ -25,6 +25,10 @@ public:
     // No leg can be left out, and no move has a hopeless result. After a failure it is best to try the `suspect`
     // world first, which the search last began with: if that is to blame, it is here too.
     std::optional<Route> find(const Belief& start, bool suspect);
+    // The same in a given world, giving up after expanding so many beliefs.
+    std::optional<Route> find_in(const Belief& start, const Assignment& world, std::size_t limit = SIZE_MAX);
+
+    Assignment hopeful_world(const Belief& belief) { return estimator_.hopeful_world(belief, belief.worlds); }
 
 private:
     struct Node {
@@ -38,7 +42,7 @@ private:
         friend auto operator<=>(const Entry&, const Entry&) = default;
     };
 
-    std::optional<std::size_t> search(const Belief& start, Assignment world);
+    std::optional<std::size_t> search(const Belief& start, Assignment world, std::size_t limit);
     bool step(std::size_t parent, MoveId id);
     std::optional<std::size_t> arrive();
     Diagram failing(const Belief& belief);
