@@ -43,6 +43,7 @@ add_subdirectory(logic)
 add_subdirectory(prover)
 add_subdirectory(extract)
 add_subdirectory(agent/route)
+add_subdirectory(agent)
 add_subdirectory(cli)
 
 if(HENCE_TESTS)

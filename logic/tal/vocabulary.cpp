@@ -77,7 +77,7 @@ void Vocabulary::check_member(Term term, Term sort, const SExpr& form) const {
         if (!fits) form.reject(fmt::format("a {}", sort.name()));
         return;
     }
-    if (among(found->second, term)) return;
+    if (among(found->second, term) || (admits_ && admits_(term, sort))) return;
     std::vector<std::string_view> names;
     for (const Term member : found->second) {
         if (member.is(Op::symbol)) names.push_back(member.name());

@@ -1,6 +1,7 @@
 // What a TAL theory declares. Declarations are optional; once a fluent is declared, an undeclared name is an error.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "logic/bindings.hpp"
@@ -22,10 +23,13 @@ public:
     void add_fluent(const Signature& signature) { fluents_.try_emplace(signature.name, signature); }
     void add_predicate(Term name) { predicates_.insert(name); }
     void make_strict() { strict_ = true; }
+    // For objects that join a sort after the theory is loaded.
+    void admit_also(std::function<bool(Term member, Term sort)> admits) { admits_ = std::move(admits); }
 
     bool is_sort(Term name) const { return sorts_.contains(name); }
     std::span<const Term> members(Term sort) const { return sorts_.at(sort); }
     bool is_fluent(Term name) const { return fluents_.contains(name); }
+    const Signature& signature(Term fluent_name) const { return fluents_.at(fluent_name); }
 
     // Each throws InputError at `form`, with a suggestion where one is close.
     void check_sort(Term name, const SExpr& form) const;
@@ -41,6 +45,7 @@ private:
     Map<Term, std::vector<Term>> sorts_;
     Map<Term, Signature> fluents_;
     Set<Term> predicates_;
+    std::function<bool(Term, Term)> admits_;
     bool strict_ = false;
 };
 

@@ -1,0 +1,166 @@
+// All that there is to one agent. mind.cpp chooses goals and plans, monitoring.cpp takes in change, acting.cpp hands
+// out orders and hears how they went, explaining.cpp answers questions, and saving.cpp saves and restores.
+#pragma once
+
+#include "agent/course.hpp"
+#include "agent/scheduler.hpp"
+
+namespace hence::agent {
+
+// A goal, and how it has gone so far.
+struct Aim {
+    enum class State : std::uint8_t { open, met, stuck };
+    struct Failure {
+        Phrase action;  // with each open argument as one variable
+        int count = 0;
+        std::vector<Phrase> tried;  // the same with the game's values
+    };
+    struct Favour {
+        Phrase asker, action;
+        bool accepted = false;
+    };
+
+    GoalId id{};
+    std::shared_ptr<const Objective> objective;
+    Desire desire;
+    State state = State::open;
+    bool touched = false;    // it may have come true, or stopped being so
+    bool has_news = false;   // since it got stuck
+    bool was_stuck = false;  // and the game has been told
+    int setbacks = 0;
+    std::size_t nearest = SIZE_MAX;  // the fewest steps that were left when a plan broke
+    double stuck_at = 0;
+    std::vector<Failure> failures;
+    std::optional<Favour> favour;
+};
+
+// Phrases given to a Mind are as the world has them, and those that it keeps are in its persona's inner terms.
+class Mind final : public Thinker {
+public:
+    Mind(std::shared_ptr<Scheduler> scheduler, const Phrase& name);
+    ~Mind() override;
+    Mind(const Mind&) = delete;
+    Mind& operator=(const Mind&) = delete;
+
+    const Beliefs& beliefs() const override { return beliefs_; }
+    std::optional<Problem> pose() override;
+    void conclude(const Problem& problem, Solution solution) override;
+
+    // These are as in Agent.
+    Agent::Status status() const;
+    GoalId want(std::shared_ptr<const Objective> objective, const Desire& desire);
+    GoalId request(const Phrase& asker, const Phrase& action, double priority);
+    void set_priority(GoalId goal, double priority);
+    void drop(GoalId goal);
+    bool think(const Allowance& allowance);
+    void cancel();
+
+    void observe(std::span<const Statement> statements, const Phrase& source, double time);
+    void forget(std::span<const Phrase> subjects);
+    void vanish(const Phrase& object);
+
+    std::optional<Order> next();
+    std::optional<double> due() const;
+ std::vector<Order> under_way() const;
+    Order bind(OrderId order, std::span<const Phrase> values);
+    void succeed(OrderId order, std::span<const Phrase> learned, const Phrase& source, double time);
+    void fail(OrderId order);
+    void abort(OrderId order);
+    void enlist(const Phrase& worker, const Phrase& resource);
+    void dismiss(const Phrase& worker);
+
+    std::optional<Belief> belief(const Phrase& subject);
+    Finding ask(const Phrase& question);
+    std::optional<Notice> notice();
+    std::optional<Intention> intention() const;
+    std::string proof();
+    std::string why_not(GoalId goal);
+    std::string dump();
+
+    std::string save();
+    static std::unique_ptr<Mind> restore(const std::shared_ptr<Scheduler>& scheduler, std::string_view saved);
+
+    Commons& commons() const { return commons_; }
+
+private:
+    friend class Restorer;
+    struct Note {
+        Notice::Kind kind;
+        GoalId goal;
+        OrderId order;
+        Phrase subject;
+        std::string reason;
+    };
+    struct Worker {
+        Phrase name, resource;
+    };
+
+    Phrase inward(const Phrase& phrase) const { return beliefs_.persona.inward(book_, phrase); }
+    Phrase outward(const Phrase& phrase) const { return beliefs_.persona.outward(book_, phrase); }
+    std::string text(const Phrase& phrase) const { return book_.text(outward(phrase)); }
+    std::string describe(const Phrase& subject, const Phrase& value) const;
+    void note(Notice::Kind kind, const Aim& aim, std::string reason = {});
+    void note(Note note);
+    void wake() { scheduler_->wake(*this); }
+
+    // Choosing.
+    Aim* find_aim(GoalId goal);
+    Aim& aim(GoalId goal);
+    Aim* deliberate();
+    void review_aims();
+    Aim* most_pressing();
+    bool is_over() const;
+    Problem problem_for(const Aim& aim) const;
+    Draft rest() const;
+    void adopt(Aim& aim, std::shared_ptr<const Lemma> lemma, bool is_recheck);
+    void leave_course();
+ void cancel_recheck();
+    void achieve(Aim& aim);
+    void get_stuck(Aim& aim, Notice::Kind kind, std::string reason);
+    void break_course(Aim& aim, const std::string& reason);
+    void give_up(Aim& aim, std::string reason);
+    void end_aim(Aim& aim);
+    void tell_asker(const Aim& aim, bool committed);
+
+    // Monitoring.
+    void keep_time();
+    void absorb(const Changes& changes, bool is_news);
+    bool is_own_doing(const Change& change);
+    void doubt(std::string reason);
+    bool is_late(const Rational& due) const;
+    std::uint32_t finished() const;
+
+    // Acting.
+    bool is_ready(const Step& step);
+    void foresee(Undertaking& undertaking) const;
+    void begin(Undertaking& undertaking);
+    void assign_workers(Undertaking& undertaking) const;
+    Order order_of(const Undertaking& undertaking) const;
+    Undertaking& undertaking(OrderId order);
+    void believe(const Consequences& consequences, Changes& changes);
+    void learn(const Undertaking& done, std::span<const Phrase> values, Held told, Changes& changes);
+    
+    void withdraw(OrderId order);
+    void call_off(OrderId order, std::string reason);
+    Phrase pattern_of(const Phrase& action) const;
+
+    const std::shared_ptr<Scheduler> scheduler_;
+    Commons& commons_;
+    Phrasebook& book_;
+    Beliefs beliefs_;
+    double clock_seen_;
+
+    std::vector<Aim> aims_;
+    GoalId pursued_{};  // the goal of the course, or of the draft that was restored in its place
+    std::optional<Course> course_;
+    std::optional<Draft> restored_;
+    std::string doubt_;     // why the course must be proved again before it goes on
+    bool excused_ = false;  // it has just been proved again, so that a little more lateness will not stop it
+
+    std::vector<Undertaking> under_way_;
+    std::vector<Worker> workers_;
+    std::vector<Note> notes_;
+    std::uint32_t last_goal_ = 0, last_order_ = 0;
+};
+
+}  // namespace hence::agent

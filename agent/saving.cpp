@@ -1,0 +1,249 @@
+// An agent as text, and back. Everything is saved by name, and the plan as mere steps, which must be proved again.
+// docs/agents.md gives the format.
+#include <fmt/core.h>
+
+#include "agent/mind.hpp"
+#include "agent/reading.hpp"
+#include "logic/print.hpp"
+#include "logic/tal/formula_reader.hpp"
+
+namespace hence::agent {
+namespace {
+
+constexpr std::int64_t save_version = 1;
+
+class Saver {
+public:
+    explicit Saver(Commons& commons) : commons_(commons), terms_(commons.theory.shared_terms()) {}
+
+    template <class... Fields>
+    void record(std::string_view kind, const Fields&... fields) {
+        text.append("(").append(kind);
+        ((text += " " + field(fields)), ...);
+        text += ")\n";
+    }
+
+    std::string text;
+
+private:
+    std::string field(const Phrase& phrase) {
+        if (!phrase) return "()";
+        const Term term = commons_.book.term(phrase, terms_);
+        return term.is(Op::symbol) ? print(term) : print_exact(term);
+    }
+    static std::string field(const Rational& number) { return number.to_string(); }
+    static std::string field(const std::optional<Rational>& number) { return number ? number->to_string() : "()"; }
+    static std::string field(double number) { return exact(number).to_string(); }
+    static std::string field(std::integral auto number) { return std::to_string(number); }
+
+    Commons& commons_;
+    Terms terms_;
+};
+
+}  // namespace
+
+std::string Mind::save() {
+    keep_time();
+    Saver saver(commons_);
+    saver.record("hence-agent", save_version, beliefs_.persona.name, commons_.now, last_goal_, last_order_);
+    for (const auto& [subject, held] : beliefs_.own()) {
+        // What came from the lore will come from it again, as it then is.
+        if (held.source != commons_.from_lore) saver.record("belief", subject, held.value, held.source, held.time);
+    }
+    for (const Phrase& formula : commons_.formulas) {
+        if (!beliefs_.value(inward(formula))) saver.record("belief", inward(formula), Phrase(), Phrase(), 0);
+    }
+    for (const Aim& aim : aims_) {
+        saver.record("goal", index(aim.id), aim.objective->stated, aim.desire.priority, aim.desire.standing,
+                     aim.setbacks);
+        if (aim.favour) saver.record("favour", aim.favour->asker, aim.favour->action, aim.favour->accepted);
+        for (const auto& [action, count, tried] : aim.failures) {
+            saver.record("failure", action, count);
+            for (const Phrase& attempt : tried) saver.record("tried", attempt);
+        }
+    }
+    if (pursued_ != GoalId()) {
+        const Draft draft = rest();
+        saver.record("plan", index(pursued_), draft.end);
+        for (const Step& step : draft.steps)
+            saver.record("step", step.number, step.actor, step.action, step.start, step.duration);
+    }
+    for (const auto& [name, resource] : workers_) saver.record("worker", name, resource);
+    for (const Undertaking& one : under_way_) {
+        saver.record("order", index(one.id), index(one.goal), one.deed.actor, one.deed.action, one.planned,
+                     one.deed.start, one.deed.duration);
+        for (const auto& [subject, before, after] : one.started) saver.record("started", subject, before.value, after);
+        for (const Phrase& worker : one.workers) saver.record("by", worker);
+    }
+    return std::move(saver.text);
+}
+
+class Restorer {
+public:
+    explicit Restorer(const std::shared_ptr<Scheduler>& scheduler)
+        : scheduler_(scheduler), commons_(*scheduler->commons), terms_(commons_.theory.shared_terms()) {}
+
+    std::unique_ptr<Mind> restore(const Source& source) {
+        const std::vector<SExpr> forms = read_sexprs(source);
+        if (forms.empty()) throw InputError({&source, 0}, "expected a saved agent");
+        const SExpr& header = forms[0];
+        if (!header.starts_with("hence-agent") || header.size() < 2) header.reject("a saved agent");
+        if (number(header[1]) != save_version) header[1].reject(fmt::format("version {}", save_version));
+        header.list_of(6, "(hence-agent VERSION NAME CLOCK GOALS ORDERS)");
+        if (number(header[3]) > commons_.now) header[3].reject("a clock no later than the crowd's; set its time first");
+        mind_ = std::make_unique<Mind>(scheduler_, identifier(header[2]));
+        mind_->beliefs_.caught_up_to = number(header[3]);
+        mind_->clock_seen_ = number(header[3]).to_double();
+        mind_->last_goal_ = count(header[4]);
+        mind_->last_order_ = count(header[5]);
+        for (const SExpr& form : std::span(forms).subspan(1)) read(form);
+        if (!mind_->beliefs_.is_consistent()) throw InputError(header.where, "the saved beliefs contradict each other");
+        resume();
+        return std::move(mind_);
+    }
+
+private:
+    void read(const SExpr& form) {
+        const auto is = [&](std::string_view kind, std::size_t fields) {
+            return form.starts_with(kind) && form.size() == fields + 1;
+        };
+        Mind& mind = *mind_;
+        if (is("belief", 4)) return read_belief(form);
+        if (is("goal", 5)) return read_goal(form);
+        if (is("favour", 3)) {
+            favours_.emplace_back(last(mind.aims_, form).id,
+                                  Aim::Favour{identifier(form[1]), action(form[2]), count(form[3]) > 0});
+        } else if (is("failure", 2)) {
+            last(mind.aims_, form).failures.push_back({general(action(form[1])), static_cast<int>(count(form[2]))});
+        } else if (is("tried", 1)) {
+            last(last(mind.aims_, form).failures, form).tried.push_back(action(form[1]));
+        } else if (is("plan", 2)) {
+            mind.pursued_ = mind.aim(static_cast<GoalId>(count(form[1]))).id;
+            mind.restored_ = Draft{{}, maybe_number(form[2])};
+        } else if (is("step", 5) && mind.restored_) {
+            mind.restored_->steps.push_back(
+                {required(form[2]), action(form[3]), count(form[1]), maybe_number(form[4]), maybe_number(form[5])});
+        } else if (is("worker", 2)) {
+            mind.workers_.push_back({identifier(form[1]), fluent(form[2])});
+        } else if (is("order", 7)) {
+            mind.under_way_.push_back({static_cast<OrderId>(count(form[1])),
+                                       static_cast<GoalId>(count(form[2])),
+                                       {identifier(form[3]), action(form[4]), number(form[6]), maybe_number(form[7])},
+                                       action(form[5])});
+        } else if (is("started", 3)) {
+            last(mind.under_way_, form).started.push_back({fluent(form[1]), {value(form[2])}, value(form[3])});
+        } else if (is("by", 1)) {
+            last(mind.under_way_, form).workers.push_back(identifier(form[1]));
+        } else {
+            form.reject("a record of a saved agent");
+        }
+    }
+
+    void read_belief(const SExpr& form) {
+        const Phrase subject = required(form[1]), held = value(form[2]);
+        const auto is_happening_at = [](const Phrase& what) {
+            if (what.is(Op::value)) return what[0].is(Op::number) && what[1].is_identifier();
+            return what.is(Op::occurs) && what[1].is(Op::interval) && what[1][0].is(Op::number) &&
+                   what[1][1].is(Op::number) && what[1][0].number() < what[1][1].number() && what[0].is_identifier() &&
+                   what[2].is_identifier();
+        };
+        const bool fits = is_fluent(subject)      ? bool(fluent(form[1]))
+                          : is_happening(subject) ? is_happening_at(subject[0]) && subject[1].is(Op::number)
+                          : is_atom(subject)
+                              ? subject.is_identifier()
+                              : is_formula(subject) && !subject.has(Op::variable) && !subject.has(Op::open);
+        if (!fits) form[1].reject("a fluent or a fact");
+        Changes ignored;
+        mind_->beliefs_.put(subject, {held, value(form[3]), number(form[4]).to_double()}, ignored);
+    }
+
+    void read_goal(const SExpr& form) {
+        const Phrase goal = general(required(form[2]));
+        if (goal.op() < Op::equal && !goal.is(Op::symbol) && !goal.is_identifier()) form[2].reject("a formula");
+        const auto id = static_cast<GoalId>(count(form[1]));
+        if (id == GoalId() || index(id) > mind_->last_goal_ || mind_->find_aim(id))
+            form[1].reject("a new goal's number");
+        mind_->aims_.push_back({id, objective_of(commons_, goal), {number(form[3]).to_double(), count(form[4]) > 0}});
+        mind_->aims_.back().setbacks = static_cast<int>(count(form[5]));
+    }
+
+    // Orders under way go on, unless the theory no longer has them.
+    void resume() {
+        Mind& mind = *mind_;
+        for (std::size_t i = mind.under_way_.size(); i-- > 0;) {
+            Undertaking& one = mind.under_way_[i];
+            const Action* known = commons_.domain.action_named(one.deed.action.head().frozen());
+            const bool leads = i + 1 == mind.under_way_.size() && mind.restored_ && !mind.restored_->steps.empty();
+            if (!known || known->durative != one.deed.duration.has_value() || (!known->durative && !leads)) {
+                mind.call_off(one.id, "the theory has changed");
+            } else if (!one.deed.action.has(Op::open)) {
+                mind.foresee(one);
+            }
+        }
+        // Last, since an agent that is destroyed takes back its promises.
+        for (auto& [goal, favour] : favours_) mind.aim(goal).favour = std::move(favour);
+        mind.doubt("the theory has changed since it was saved");
+        mind.wake();
+    }
+
+    template <class Item>
+    static Item& last(std::vector<Item>& items, const SExpr& form) {
+        if (items.empty()) form.reject("a record that this could belong to");
+        return items.back();
+    }
+
+    static bool is_nothing(const SExpr& form) { return form.is_list() && form.size() == 0; }
+    Phrase required(const SExpr& form) { return commons_.book.phrase(read_exact(terms_, form)); }
+    Phrase general(const Phrase& phrase) {
+        return commons_.book.phrase(with_variables(terms_, commons_.book.term(phrase, terms_)));
+    }
+    Phrase value(const SExpr& form) { return is_nothing(form) ? Phrase() : identifier(form); }
+
+    Phrase identifier(const SExpr& form) {
+        Phrase read = required(form);
+        if (!read.is_identifier()) form.reject("a name, a number or a constructor over them");
+        return read;
+    }
+
+    Phrase fluent(const SExpr& form) {
+        Phrase read = required(form);
+        if (!is_fluent(read) || !read[0].is(Op::now) || !read[1].is(Op::symbol) || !read[1].is_identifier())
+            form.reject("(value t-now FLUENT)");
+        return read;
+    }
+
+    // An action may share its name with a built-in, so the name is read apart.
+    Phrase action(const SExpr& form) {
+        const SExpr& name = form.size() > 0 ? form[0] : form;
+        std::vector<Phrase> args;
+        for (const SExpr& item : form.size() > 0 ? form.from(1) : std::span<const SExpr>())
+            args.push_back(required(item));
+        return commons_.book.make(Op::symbol, args, commons_.book.name(name.word("an action")));
+    }
+
+    static Rational number(const SExpr& form) {
+        const std::optional<Rational> read = Rational::parse(form.text);
+        if (!read) form.reject("a number");
+        return *read;
+    }
+    static std::optional<Rational> maybe_number(const SExpr& form) {
+        return is_nothing(form) ? std::nullopt : std::optional(number(form));
+    }
+    static std::uint32_t count(const SExpr& form) {
+        const std::int64_t read = number(form).to_integer().value_or(-1);
+        if (read < 0 || read > std::numeric_limits<std::int32_t>::max()) form.reject("a count");
+        return static_cast<std::uint32_t>(read);
+    }
+
+    const std::shared_ptr<Scheduler>& scheduler_;
+    Commons& commons_;
+    Terms terms_;
+    std::unique_ptr<Mind> mind_;
+    std::vector<std::pair<GoalId, Aim::Favour>> favours_;
+};
+
+std::unique_ptr<Mind> Mind::restore(const std::shared_ptr<Scheduler>& scheduler, std::string_view saved) {
+    return Restorer(scheduler).restore(Source("saved agent", std::string(saved)));
+}
+
+}  // namespace hence::agent

@@ -1,0 +1,54 @@
+// The forms in which agents hold facts and goals.
+#pragma once
+
+#include <vector>
+
+#include "agent/phrase.hpp"
+
+namespace hence::agent {
+
+// Says that the subject has the value, or with a null value that it is not known. Two statements with one subject are
+// rivals. The subject is one of these:
+//   a fluent     (value t-now f)
+//   an atom      (road a b), whose value is true or false
+//   a happening  (interval (value TIME f) PERIOD), or the same of an occurrence; the period is 0 if it happens once
+//   a formula    anything else without variables, such as a bound; its value is true
+struct Statement {
+    Phrase subject, value;
+};
+
+inline bool is_fluent(const Phrase& subject) { return subject.is(Op::value); }
+inline bool is_atom(const Phrase& subject) { return subject.is(Op::symbol); }
+inline bool is_happening(const Phrase& subject) { return subject.is(Op::interval); }
+inline bool is_formula(const Phrase& subject) { return subject.op() >= Op::equal; }
+
+// A goal, with what it takes to keep an eye on it.
+struct Objective {
+    Phrase stated, closed;         // as in Goal
+    Phrase shown;                  // without the times that go without saying
+    std::vector<Statement> parts;  // the fluents that it reads, each with the value that it asks for, if it just does
+    bool plain = true;             // it asks for those values, and nothing else
+    bool vague = false;            // it may read other fluents
+    bool drifts = false;           // it may change with the clock alone
+
+    bool concerns(const Phrase& subject) const {
+        return vague || !is_fluent(subject) || std::ranges::find(parts, subject, &Statement::subject) != parts.end();
+    }
+};
+
+// Agents reason about themselves as agent-self, so that one's lemma serves another. This renames on the way in and out.
+// One whom the axioms name must reason under that name, and then it is agent-self that is renamed.
+struct Persona {
+    Phrase name;   // as others know it
+    Phrase inner;  // as it reasons
+    Phrase other;  // the one of `name` and agent-self that is not `inner`; null if they are the same
+
+    Phrase inward(Phrasebook& book, const Phrase& phrase) const {
+        return other ? book.replace(phrase, other, inner) : phrase;
+    }
+    Phrase outward(Phrasebook& book, const Phrase& phrase) const {
+        return name == inner ? phrase : book.replace(phrase, inner, name);
+    }
+};
+
+}  // namespace hence::agent
