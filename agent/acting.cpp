@@ -110,7 +110,8 @@ void Mind::begin(Undertaking& undertaking) {
     Changes changes;
     believe(at_start, changes);
     for (const Change& change : changes) {
- if (is_fluent(change.subject)) undertaking.started.push_back(change); }
+        if (is_fluent(change.subject)) undertaking.started.push_back(change);
+    }
     absorb(changes, false);
     assign_workers(undertaking);
 }
@@ -118,7 +119,7 @@ void Mind::begin(Undertaking& undertaking) {
 // A loan shows as a rise in the resource's companion fluent.
 void Mind::assign_workers(Undertaking& undertaking) const {
     for (const auto& [subject, held, after] : undertaking.started) {
- const Phrase& before = held.value;
+        const Phrase& before = held.value;
         if (!before || !after || !before.is(Op::number) || !after.is(Op::number)) continue;
         Rational wanted = after.number() - before.number();
         for (const auto& [name, resource] : workers_) {
@@ -342,7 +343,8 @@ void Mind::call_off(OrderId order, std::string reason) {
 void Mind::withdraw(OrderId order) {
     Undertaking& one = undertaking(order);
     Changes changes;
-    for (const Change& effect : one.started) beliefs_.overwrite(effect.subject, {undone(beliefs_, effect), {}, commons_.time}, changes);
+    for (const Change& effect : one.started)
+        beliefs_.overwrite(effect.subject, {undone(beliefs_, effect), {}, commons_.time}, changes);
     if (course_ && one.step > 0 && one.step == course_->begun) --course_->begun;
     under_way_.erase(under_way_.begin() + (&one - under_way_.data()));
     cancel_recheck();

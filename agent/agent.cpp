@@ -42,6 +42,21 @@ double time_of(const Commons& commons, const Provenance& provenance) {
 
 }  // namespace
 
+bool Settings::set(std::string_view name, double value) {
+    const auto offer = [&]<class Field>(std::string_view word, Field& field) {
+        if (word != name) return false;
+        const double most = std::is_same_v<Field, int> ? 1e9 : 1e15;
+        if (!(value >= 0 && value <= most))
+            throw InputError({}, fmt::format("{} must be from 0 to {}, not {}", name, most, value));
+        field = static_cast<Field>(value);
+        return true;
+    };
+    return offer("commitment", commitment) || offer("patience", patience) || offer("attempts", attempts) ||
+           offer("retry-after", retry_after) || offer("trust", trust) || offer("slack", slack) ||
+           offer("quick", quick) || offer("reuse-lemmas", reuse_lemmas) || offer("warm-up", warm_up) ||
+           offer("work-limit", work_limit) || offer("memory-limit", memory_limit);
+}
+
 Crowd::Crowd(const Lore& lore, const Settings& settings)
     : commons_(std::make_shared<Commons>(lore.loaded_, checked(settings))),
       scheduler_(std::make_shared<Scheduler>(commons_)) {}

@@ -57,10 +57,14 @@ struct Settings {
     double retry_after = 1;   // how long a goal that has no plan rests
     double trust = 1;         // how much newer than a sighting hearsay must be to replace it
     double slack = 0;         // lateness that is not worth checking a timed plan for
+    bool quick = false;       // take the first plan found, and not a cheapest one
     bool reuse_lemmas = true;
     bool warm_up = true;                               // start Z3 with the crowd, and not in some frame
     std::uint64_t work_limit = 20'000'000;             // for one plan; a unit is some tens of nanoseconds
     std::size_t memory_limit = std::size_t{64} << 20;  // for one plan, in bytes
+
+    // By name, with hyphens, as in "retry-after". Says whether there is such a setting.
+    bool set(std::string_view name, double value);
 };
 
 // Thinking stops at whichever runs out first. A limit on work alone gives the same results on every run.
@@ -128,8 +132,8 @@ struct Notice {
         broken,   // the plan no longer has a proof
         aborted,  // the game should stop this order, and not report on it
         achieved,
-        stuck,  // there is no plan, by what the agent now believes
- undecided,  // the search was cancelled, or reached a limit
+        stuck,      // there is no plan, by what the agent now believes
+        undecided,  // the search was cancelled, or reached a limit
         abandoned,  // the goal was thwarted too often, or was a favour that can no longer be done
         accepted,   // a request
         refused,
@@ -225,8 +229,8 @@ public:
     // Acting. Where the theory lets actions overlap, call `next` until it gives nothing.
     std::optional<Order> next();
     // When a timed plan will next have something to hand out, or will end, if all goes as planned.
- std::optional<double> due() const;
- std::vector<Order> under_way() const;
+    std::optional<double> due() const;
+    std::vector<Order> under_way() const;
     Order bind(OrderId order, std::span<const std::string> values);
     // The agent then believes the action's effects. Report first, and then tell it what it sees.
     void succeed(OrderId order, std::span<const std::string> learned = {}, const Provenance& provenance = {});

@@ -269,7 +269,8 @@ void Beliefs::catch_up(Changes& changes, bool is_world) {
         } else {
             const Rational start = formula[1][0].number();
             const Deed deed{formula[0], formula[2], start, formula[1][1].number() - start};
-            writes = Scene(*this, is_world ? commons.view_of(deed.actor) : Persona()).consequences(deed, next->phase).writes;
+            writes =
+                Scene(*this, is_world ? commons.view_of(deed.actor) : Persona()).consequences(deed, next->phase).writes;
         }
         for (const auto& [subject, value] : writes)
             overwrite(subject, {value && value.is_identifier() ? value : Phrase(), {}, next->time.to_double()},

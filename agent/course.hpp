@@ -11,8 +11,6 @@ inline const Rational instant{1, 1'000'000};
 
 // An order that has been handed out and not yet reported on. One with a duration may outlive its plan.
 struct Undertaking {
-    
-
     OrderId id{};
     GoalId goal{};
     Deed deed;
@@ -21,7 +19,7 @@ struct Undertaking {
     // Of an action without a duration. They are worked out at its start, before the game can show any of them.
     Consequences consequences;
     std::vector<Change> started;  // its effects so far
-    std::vector<Phrase> needs;  // the fluents of its throughout-condition
+    std::vector<Phrase> needs;    // the fluents of its throughout-condition
     std::vector<Phrase> workers;
 
     std::optional<Rational> finish() const {

@@ -9,6 +9,7 @@
 #include "logic/print.hpp"
 #include "logic/tal/writer.hpp"
 #include "prover/deduction/answer.hpp"
+#include "prover/explain/why_not.hpp"
 #include "prover/prover.hpp"
 
 namespace hence::agent {
@@ -33,8 +34,9 @@ struct Inquiry {
 }  // namespace
 
 std::string_view name_of(Notice::Kind kind) {
-    constexpr auto names = std::to_array<std::string_view>(
-        {"planned", "broken", "aborted", "achieved", "stuck", "undecided", "abandoned", "accepted", "refused", "revised"});
+    constexpr auto names =
+        std::to_array<std::string_view>({"planned", "broken", "aborted", "achieved", "stuck", "undecided", "abandoned",
+                                         "accepted", "refused", "revised"});
     return names.at(index(kind));
 }
 
@@ -122,7 +124,8 @@ std::string Mind::why_not(GoalId goal) {
     Inquiry inquiry(beliefs_, problem_for(aim(goal)));
     const Outcome outcome = plan(inquiry.query, {}, inquiry.statistics);
     if (outcome.theorem) return {};
-    return outcome.reason + "\n";
+    if (outcome.status != Outcome::Status::no_plan) return outcome.reason + "\n";
+    return outcome.reason + "\n" + to_text(explain::why_not(inquiry.query));
 }
 
 std::string Mind::dump() {

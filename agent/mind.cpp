@@ -173,7 +173,8 @@ Problem Mind::problem_for(const Aim& aim) const {
     const bool carries_on = aim.id == pursued_ || commons_.domain.concurrent;
     for (const Undertaking& one : under_way_) {
         if (!carries_on) {
-            for (const Change& effect : one.started) problem.supposed.push_back({effect.subject, undone(beliefs_, effect)});
+            for (const Change& effect : one.started)
+                problem.supposed.push_back({effect.subject, undone(beliefs_, effect)});
         } else if (one.deed.duration) {
             const Phrase from = book_.number(std::min(one.deed.start, commons_.now - instant));
             const Phrase interval = book_.make(Op::interval, {from, book_.number(expected_finish(one, commons_.now))});
@@ -253,7 +254,7 @@ void Mind::adopt(Aim& aim, std::shared_ptr<const Lemma> lemma, bool is_recheck) 
 
 // Where actions overlap, those under way carry on, and the next plan is made around them.
 void Mind::leave_course() {
- cancel_recheck();
+    cancel_recheck();
     for (std::size_t i = under_way_.size(); i-- > 0;) {
         under_way_[i].step = 0;
         if (!commons_.domain.concurrent || !under_way_[i].deed.duration)
@@ -290,8 +291,8 @@ void Mind::achieve(Aim& aim) {
     if (took_effort || !aim.desire.standing) note(Kind::achieved, aim);
     aim.state = Aim::State::met;
     aim.was_stuck = false;
- tell_asker(aim, false);
- end_aim(aim);
+    tell_asker(aim, false);
+    end_aim(aim);
 }
 
 void Mind::get_stuck(Aim& aim, Kind kind, std::string reason) {

@@ -61,7 +61,7 @@ public:
 
     std::optional<Order> next();
     std::optional<double> due() const;
- std::vector<Order> under_way() const;
+    std::vector<Order> under_way() const;
     Order bind(OrderId order, std::span<const Phrase> values);
     void succeed(OrderId order, std::span<const Phrase> learned, const Phrase& source, double time);
     void fail(OrderId order);
@@ -114,7 +114,7 @@ private:
     Draft rest() const;
     void adopt(Aim& aim, std::shared_ptr<const Lemma> lemma, bool is_recheck);
     void leave_course();
- void cancel_recheck();
+    void cancel_recheck();
     void achieve(Aim& aim);
     void get_stuck(Aim& aim, Notice::Kind kind, std::string reason);
     void break_course(Aim& aim, const std::string& reason);
@@ -139,7 +139,7 @@ private:
     Undertaking& undertaking(OrderId order);
     void believe(const Consequences& consequences, Changes& changes);
     void learn(const Undertaking& done, std::span<const Phrase> values, Held told, Changes& changes);
-    
+
     void withdraw(OrderId order);
     void call_off(OrderId order, std::string reason);
     Phrase pattern_of(const Phrase& action) const;

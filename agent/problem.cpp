@@ -164,9 +164,10 @@ void attempt(const Beliefs& beliefs, const Problem& problem, Budget& budget, con
     if (!problem.may_search) return;
     solution.searched = true;
     Query query(theory, budget, commons.arithmetic);
-    const Outcome outcome = plan(query, {}, statistics);
- solution.is_impossible = outcome.status == Outcome::Status::no_plan;
- settles(outcome);
+    const Outcome outcome =
+        plan(query, {.search = commons.settings.quick ? Search::greedy : Search::automatic}, statistics);
+    solution.is_impossible = outcome.status == Outcome::Status::no_plan;
+    settles(outcome);
 }
 
 }  // namespace

@@ -22,9 +22,9 @@ struct Problem {
 struct Solution {
     std::shared_ptr<const Lemma> lemma;
     bool searched = false;
- bool is_impossible = false;  // there is no plan, for certain
-    std::string reason;         // if there is no lemma
-    std::uint64_t version = 0;  // of the beliefs that it was solved under
+    bool is_impossible = false;  // there is no plan, for certain
+    std::string reason;          // if there is no lemma
+    std::uint64_t version = 0;   // of the beliefs that it was solved under
 };
 
 // Runs a call into the game. A planner on a stack of its own does that on the game's stack.

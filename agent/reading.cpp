@@ -62,7 +62,9 @@ Term without_time(Terms& terms, Term term, Term time) {
 
 }  // namespace
 
-std::vector<Statement> read_facts(Commons& commons, std::string_view text) { return read_facts(commons, Parsed(text).forms); }
+std::vector<Statement> read_facts(Commons& commons, std::string_view text) {
+    return read_facts(commons, Parsed(text).forms);
+}
 
 std::vector<Statement> read_facts(Commons& commons, std::span<const SExpr> forms) {
     Slate slate(commons);
@@ -88,19 +90,20 @@ std::vector<Statement> as_statements(Commons& commons, const Phrase& formula) {
     return statements_of(slate.theory, commons.book);
 }
 
-std::vector<Phrase> read_subjects(Commons& commons, std::string_view text) {
-    Slate slate(commons);
+Phrase as_subject(Commons& commons, std::string_view text) {
     const Parsed parsed(text);
-    const SExpr& form = parsed.only("a fluent or a fact");
-    const std::string_view name = (form.size() > 0 ? form[0] : form).word("a name");
-    if (commons.vocabulary.is_fluent(slate.terms.find_name(name)) &&
-        !(form.size() >= 3 && form.starts_with("at") && read_number(form[1]))) {
-        const Term fluent = slate.reader.fluent(form);
-        if (!fluent.is_identifier()) form.reject("a fluent without variables");
-        return {commons.subject(commons.book.phrase(fluent))};
-    }
+    const SExpr& form = parsed.only("a fluent or a formula");
+    Terms terms(commons.theory.shared_terms());
+    const bool is_dated = form.size() >= 3 && read_number(form[1]) && form[2].is_list() && form.starts_with("at");
+    if (is_dated || !commons.vocabulary.is_fluent(terms.find_name((form.size() > 0 ? form[0] : form).text))) return {};
+    const Term fluent = FormulaReader(terms, &commons.vocabulary).fluent(form);
+    return fluent.is_identifier() ? commons.subject(commons.book.phrase(fluent)) : Phrase();
+}
+
+std::vector<Phrase> read_subjects(Commons& commons, std::string_view text) {
+    if (Phrase subject = as_subject(commons, text)) return {std::move(subject)};
     std::vector<Phrase> subjects;
-    for (const Statement& statement : read_facts(commons, parsed.forms)) subjects.push_back(statement.subject);
+    for (const Statement& statement : read_facts(commons, text)) subjects.push_back(statement.subject);
     return subjects;
 }
 
@@ -110,7 +113,8 @@ Phrase read_formula(Commons& commons, std::string_view text, std::string_view ti
 
 Phrase read_formula(Commons& commons, const SExpr& form, std::string_view time) {
     Slate slate(commons);
-    return commons.book.phrase(slate.reader.formula_at(form, time.empty() ? slate.terms.now() : slate.terms.variable(time)));
+    return commons.book.phrase(
+        slate.reader.formula_at(form, time.empty() ? slate.terms.now() : slate.terms.variable(time)));
 }
 
 Phrase read_fluent(Commons& commons, const SExpr& form) {

@@ -11,6 +11,8 @@ std::vector<Statement> read_facts(Commons& commons, std::span<const SExpr> forms
 // The same for a formula that the runtime has made.
 std::vector<Statement> as_statements(Commons& commons, const Phrase& formula);
 
+// Null unless the text is a fluent.
+Phrase as_subject(Commons& commons, std::string_view text);
 // Those of a fluent, or of facts.
 std::vector<Phrase> read_subjects(Commons& commons, std::string_view text);
 

@@ -21,8 +21,8 @@ struct Consequences {
         Phrase fresh, subject;  // either may be null
     };
     struct Telling {
- Phrase hearer, content;  // a formula, or a fluent whose value is told
-};
+        Phrase hearer, content;  // a formula, or a fluent whose value is told
+    };
     using Outcome = std::vector<Statement>;
 
     // A value that is not an identifier is a term over run-time values and unknown fluents.
@@ -47,8 +47,8 @@ public:
     std::vector<Phrase> instances(const Phrase& pattern, const Phrase& condition);
 
     // The least that the requirements allow, if the action has a duration.
- std::optional<Rational> duration(const Deed& deed);
- // Why the deed cannot start, go on or finish, if it is not sure to.
+    std::optional<Rational> duration(const Deed& deed);
+    // Why the deed cannot start, go on or finish, if it is not sure to.
     std::optional<std::string> obstacle(const Deed& deed, Phase phase);
     // An action without a duration has all its effects at the finish.
     Consequences consequences(const Deed& deed, Phase phase);

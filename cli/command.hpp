@@ -39,5 +39,7 @@ Command why_command();
 Command lint_command();
 Command repl_command();
 Command route_command();
+Command run_command();
+Command serve_command();
 
 }  // namespace hence::cli

@@ -29,6 +29,8 @@ Exit run(int argc, char** argv) {
                                                check_command(),
                                                validate_command(),
                                                translate_command(),
+                                               run_command(),
+                                               serve_command(),
                                                route_command(),
                                            });
         return std::fflush(stdout) == 0 && std::ferror(stdout) == 0

@@ -3,7 +3,7 @@ find_package(Catch2 REQUIRED)
 # The tests of each folder make one program, so that one part can be built and run alone.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(hence_test_support OBJECT ${support})
-target_link_libraries(hence_test_support PUBLIC hence_prover hence_extract hence_route Catch2::Catch2)
+target_link_libraries(hence_test_support PUBLIC hence_agent hence_prover hence_extract hence_route Catch2::Catch2)
 target_compile_definitions(hence_test_support PUBLIC HENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 hence_warnings(hence_test_support)
 if(NOT MSVC)

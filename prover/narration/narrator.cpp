@@ -126,7 +126,7 @@ void Narrator::step(const AdvisedStep& step) {
                arrive(terms_.make(Op::start, {interval}), start);
                const Action* known = reasoner_.theory.domain().action_named(action.head());
                if (known && known->durative) {
-                   const Rational duration = step.duration ? *step.duration : least_duration(occurs);
+                   const Rational duration = step.duration ? *step.duration : least_duration(reasoner_, occurs);
                    story_.set_duration(interval, duration);
                    const Term length = terms_.make(Op::duration, {interval}), amount = terms_.number(duration);
                    reasoner_.remember(length, {amount, writer_.write(terms_.equal(length, amount), Rule::lasting)});
@@ -163,16 +163,15 @@ Term Narrator::with_open_arguments(Term action, std::size_t number) {
     return substitute(terms_, action, open);
 }
 
-// For advice that gives no duration: the greatest lower bound that the requirements state outright.
-Rational Narrator::least_duration(Term occurs) {
-    const Writer::Draft scratch(writer_);
+Rational least_duration(Reasoner& reasoner, Term occurs) {
+    const Writer::Draft scratch(reasoner.writer);
     Rational least;
-    for (const Requirement& requirement : reasoner_.theory.domain().action_named(occurs[2].head())->requirements) {
+    for (const Requirement& requirement : reasoner.theory.domain().action_named(occurs[2].head())->requirements) {
         Bindings bindings;
         if (requirement.phase != Phase::start || !match(requirement.occurs, occurs, bindings)) continue;
         for (const Term part : conjuncts(requirement.condition)) {
             if ((!part.is(Op::equal) && !part.is(Op::at_least)) || !part[0].is(Op::duration)) continue;
-            const Term bound = reasoner_.simplify_term(part[1], bindings);
+            const Term bound = reasoner.simplify_term(part[1], bindings);
             if (bound.is(Op::number)) least = std::max(least, bound.number());
         }
     }

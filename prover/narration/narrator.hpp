@@ -18,7 +18,10 @@ void append_stage(Proof& proof, Proof stage);
 // Throws InputError, naming both, if ground facts clash.
 void require_consistent_facts(Query& query);
 
-// The same a step at a time. Each method throws Rejected, after which the narrator is of no more use.
+// For advice that gives no duration: the greatest lower bound that the requirements state outright.
+Rational least_duration(Reasoner& reasoner, Term occurs);
+
+// Narrates a step at a time. Each method throws Rejected, after which the narrator is of no more use.
 class Narrator {
 public:
     // With a hypothesis, it tells a later stage of a plan that branches.
@@ -45,7 +48,6 @@ private:
     void after_event(LineId line);
     void secure_conditions(const Action& action, Term occurs);
     Term with_open_arguments(Term action, std::size_t number);
-    Rational least_duration(Term occurs);
     std::string describe(Term interval) const;
 
     Reasoner reasoner_;

@@ -1,0 +1,168 @@
+#include "agent/world/script.hpp"
+
+#include <fmt/core.h>
+
+#include "agent/reading.hpp"
+#include "logic/tal/tal_reader.hpp"
+
+namespace hence::agent {
+namespace {
+
+double amount(const SExpr& form, double most = 1e9) {
+    const std::optional<Rational> number = Rational::parse(form.text);
+    if (!number || *number < 0 || number->to_double() > most) form.reject(fmt::format("a number from 0 to {}", most));
+    return number->to_double();
+}
+
+class ScriptReader {
+public:
+    explicit ScriptReader(Commons& commons) : commons_(commons), book_(commons.book) {}
+
+    Script read(std::span<const SExpr> forms) && {
+        std::vector<SExpr> facts;
+        std::vector<const SExpr*> directions;
+        for (const SExpr& form : forms) {
+            is_direction(form) ? directions.push_back(&form) : facts.push_back(form);
+        }
+        read_truths(std::move(facts));
+        for (const SExpr* form : directions) read_direction(*form);
+        return std::move(script_);
+    }
+
+private:
+    static bool is_direction(const SExpr& form) {
+        const auto begins = [&](std::string_view word) { return form.starts_with(word); };
+        return form.size() >= 2 &&
+               std::ranges::any_of(std::array{"character", "everyone", "sees", "company", "when", "whenever", "odds",
+                                              "fails", "gossip", "until", "settings"},
+                                   begins);
+    }
+
+    void read_truths(std::vector<SExpr> forms) {
+        for (const SExpr& form : forms) {
+            if (form.starts_with("action") || form.starts_with("define") || form.starts_with("rate"))
+                form.reject("a fact or a direction; the rules of the world are those of the theory");
+        }
+        Theory theory = commons_.theory.branch_domain();
+        Vocabulary vocabulary = commons_.vocabulary;
+        const LoadOptions options;
+        TalReader reader(theory, vocabulary, options);
+        reader.add(std::move(forms), /*from_library=*/true);
+        reader.read();
+        script_.facts = statements_of(theory, book_);
+        if (theory.goal()) script_.goal = Wish{objective_of(commons_, book_.phrase(theory.goal()->stated))};
+    }
+
+    void read_direction(const SExpr& form) {
+        if (form.starts_with("character")) {
+            for (const SExpr& name : form[1].is_list() ? form[1].from(0) : form.from(1).first(1))
+                read_clauses(part(name), form.from(2));
+        } else if (form.starts_with("everyone")) {
+            read_clauses(script_.everyone, form.from(1));
+        } else if (form.starts_with("sees")) {
+            if (form.size() > 3) form.reject("(sees FLUENT [CONDITION])");
+            script_.sights.push_back(
+                {read_fluent(commons_, form[1]), form.size() == 3 ? read_formula(commons_, form[2]) : commons_.truth});
+        } else if (form.starts_with("company")) {
+            if (!form.list_of(3, "(company ?OTHER CONDITION)")[1].text.starts_with('?')) form[1].reject("a variable");
+            script_.neighbour = book_.make(Op::variable, {}, book_.name(form[1].text.substr(1)));
+            script_.company = read_formula(commons_, form[2]);
+        } else if (form.starts_with("when") || form.starts_with("whenever")) {
+            read_trigger(form);
+        } else if (form.starts_with("odds")) {
+            Script::Chance& odds = script_.odds.emplace_back(Script::Chance{read_action(commons_, form[1])});
+            for (const SExpr& weight : form.from(2)) odds.weights.push_back(amount(weight));
+        } else if (form.starts_with("fails")) {
+            script_.failures.push_back(
+                {read_action(commons_, form.list_of(3, "(fails ACTION CHANCE)")[1]), {amount(form[2], 1)}});
+        } else if (form.starts_with("gossip")) {
+            Script::Gossip& gossip = script_.gossip.emplace_back(Script::Gossip{read_action(commons_, form[1])});
+            for (const SExpr& topic : form.from(2)) {
+                gossip.topics.push_back(book_.name(topic.word("the name of a fluent")));
+                if (!commons_.vocabulary.is_fluent(gossip.topics.back().frozen())) topic.reject("the name of a fluent");
+            }
+        } else if (form.starts_with("until")) {
+            script_.until = amount(form.list_of(2, "(until TIME)")[1]);
+        }
+    }
+
+    Script::Part& part(const SExpr& form) {
+        if (std::string_view("?$@\":").find(form.word("a name")[0]) != std::string_view::npos ||
+            Rational::parse(form.text))
+            form.reject("a name");
+        const Phrase name = book_.name(form.text);
+        const auto [place, is_new] = places_.try_emplace(name, script_.cast.size());
+        return is_new ? script_.cast.emplace_back(Script::Part{name}) : script_.cast[place->second];
+    }
+
+    void read_clauses(Script::Part& part, std::span<const SExpr> items) {
+        while (!items.empty()) {
+            const SExpr& key = items[0];
+            std::size_t length = 1;
+            while (length < items.size() && !items[length].text.starts_with(':')) ++length;
+            const std::span<const SExpr> values = items.subspan(1, length - 1);
+            items = items.subspan(length);
+            auto* facts = key.is(":is")         ? &part.truths
+                          : key.is(":believes") ? &part.beliefs
+                          : key.is(":spreads")  ? &part.lies
+                                                : nullptr;
+            if (facts) {
+                std::ranges::move(read_facts(commons_, values), std::back_inserter(*facts));
+            } else if ((key.is(":wants") || key.is(":needs")) && (values.size() == 1 || values.size() == 2)) {
+                part.wants.push_back({{objective_of(commons_, read_formula(commons_, values[0], "t"))},
+                                      {values.size() == 2 ? amount(values[1]) : 1, key.is(":needs")}});
+            } else if (key.is(":helps") && values.size() == 1) {
+                part.helpfulness = amount(values[0]);
+            } else {
+                key.reject(
+                    ":is, :believes or :spreads with facts, :wants or :needs with a goal and a priority, or :helps "
+                    "with a priority");
+            }
+        }
+    }
+
+    void read_trigger(const SExpr& form) {
+        std::vector<Phrase> settings;
+        for (const SExpr& item : form.from(2)) {
+            const Phrase formula = read_formula(commons_, item);
+            const bool is_denied = formula.is(Op::negation);
+            const Phrase& setting = is_denied ? formula[0] : formula;
+            if (!setting.is(Op::equal) || !setting[0].is(Op::value) || (is_denied && setting[1] != commons_.truth))
+                item.reject("(FLUENT), (not (FLUENT)) or (= FLUENT VALUE)");
+            settings.push_back(setting[0][1]);
+            settings.push_back(is_denied ? commons_.falsity : setting[1]);
+        }
+        script_.triggers.push_back({read_formula(commons_, form[1]),
+                                    book_.make(Op::symbol, settings, book_.name("set")), form.starts_with("whenever")});
+    }
+
+    Commons& commons_;
+    Phrasebook& book_;
+    Script script_;
+    Map<Phrase, std::size_t> places_;
+};
+
+}  // namespace
+
+Settings read_settings(std::span<const SExpr> forms, Settings settings) {
+    for (const SExpr& form : forms) {
+        if (!form.starts_with("settings")) continue;
+        if (form.size() % 2 == 0) form.reject("(settings :NAME NUMBER...)");
+        for (std::size_t i = 1; i < form.size(); i += 2) {
+            if (!form[i].word("a setting").starts_with(':') ||
+                !settings.set(form[i].text.substr(1), amount(form[i + 1])))
+                form[i].reject("the name of a setting, such as :patience");
+        }
+    }
+    return settings;
+}
+
+Script read_script(Commons& commons, std::span<const SExpr> forms) { return ScriptReader(commons).read(forms); }
+
+bool fits(const Phrase& pattern, const Phrase& phrase) {
+    if (pattern.is(Op::variable) || pattern == phrase) return true;
+    return pattern.size() > 0 && pattern.op() == phrase.op() && pattern.head() == phrase.head() &&
+           std::ranges::equal(pattern.args(), phrase.args(), fits);
+}
+
+}  // namespace hence::agent

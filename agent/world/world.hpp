@@ -1,0 +1,63 @@
+// The truth, which no character can read: what is so, what actions really do, and what there is to be seen.
+// It follows the theory's own axioms, and calls everyone by name.
+#pragma once
+
+#include <random>
+
+#include "agent/scene.hpp"
+#include "agent/world/script.hpp"
+
+namespace hence::agent {
+
+class World {
+public:
+    struct Attempt {
+        std::optional<std::string> obstacle;  // if set, nothing was changed
+        std::vector<Phrase> handled;          // the fluents that the action read or wrote
+        Changes changes;
+        Consequences consequences;
+    };
+
+    World(Commons& commons, const Script& script, std::uint64_t seed);
+
+    // A statement from the script, for one character.
+    Statement about(const Phrase& name, const Statement& statement) const;
+    void introduce(const Script::Part& part);
+
+    // An action without a duration has only a finish.
+    Attempt attempt(const Deed& deed, Phase phase);
+    void take_back(const Changes& effects);
+    std::optional<Rational> duration(const Deed& deed) const;
+
+    // Each returns what it changed.
+    Changes keep_time();
+    Changes fire_triggers();
+
+    std::vector<Phrase> visible_to(const Phrase& name) const;
+    bool is_within_earshot(const Phrase& name, const Phrase& other) const;
+    bool holds_for(const Phrase& name, const Objective& objective, std::vector<Phrase>& consulted) const;
+    // What sensing a fluent or a formula gives, if the world says.
+    std::optional<Belief> reading_of(const Phrase& subject) const;
+    // Whether some action can learn the fluent.
+    bool can_be_learned(const Phrase& subject) const;
+
+    // From 0 up to, and not including, 1. The same on every platform.
+    double roll() { return static_cast<double>(dice_() >> 11) * 0x1p-53; }
+
+    const Beliefs& truth() const { return truth_; }
+
+private:
+    void set(const Phrase& subject, const Phrase& value, Changes& changes);
+    void choose_outcomes(const Deed& deed, Consequences& consequences);
+    void invent_values(Consequences& consequences);
+
+    Commons& commons_;
+    Phrasebook& book_;
+    const Script& script_;
+    Beliefs truth_;
+    std::mt19937_64 dice_;
+    std::vector<bool> spent_;  // for each trigger
+    std::uint64_t invented_ = 0;
+};
+
+}  // namespace hence::agent
