@@ -9,6 +9,16 @@ function(hence_warnings target)
     endif()
 endfunction()
 
+# Under CMAKE_UNITY_BUILD, compiles each folder as one unit. Most of a build's time goes on library headers.
+function(hence_units target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS ARGN)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME name)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    endforeach()
+endfunction()
+
 # hence_library(NAME [FILES glob...] [FOLDERS folder...] [USES target...])
 # A library of the files that match, and of every source below the folders.
 function(hence_library name)
@@ -22,4 +32,5 @@ function(hence_library name)
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     target_link_libraries(${name} PUBLIC ${ARG_USES})
     hence_warnings(${name})
+    hence_units(${name} ${files} ${below})
 endfunction()
