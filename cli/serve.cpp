@@ -17,7 +17,7 @@ using Json = nlohmann::ordered_json;
 
 // The reply to a line is put together with no regard for its nesting, so that is bounded first.
 Json parse_line(const std::string& line) {
-    constexpr int deepest = 16;
+    static constexpr int deepest = 16;
     return Json::parse(line, [](int depth, Json::parse_event_t, Json&) {
         if (depth > deepest) throw InputError({}, fmt::format("the line nests deeper than {}", deepest));
         return true;

@@ -154,7 +154,7 @@ TEST_CASE("the agent concludes where the key is from where it is not") {
     const Plan plan(planned(session).theorem.value());
     CHECK(plan.stage_count() == 5);
     CHECK(plan.cost() == 3);
-    CHECK_THAT(render_json(plan), ContainsSubstring(R"({"if":"(= (key) oak)","stage":2})"));
+    CHECK_THAT(render_json(plan), ContainsSubstring(R"json({"if":"(= (key) oak)","stage":2})json"));
 }
 
 TEST_CASE("disjunctive knowledge with no way to find out gives no plan") {
