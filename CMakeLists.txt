@@ -45,6 +45,7 @@ add_subdirectory(extract)
 add_subdirectory(agent/route)
 add_subdirectory(agent)
 add_subdirectory(cli)
+include(cmake/package.cmake)
 
 if(HENCE_TESTS)
     enable_testing()

@@ -200,7 +200,7 @@ bool serve_explaining(std::string_view op, Agent& agent, const Request& request,
 class Server {
 public:
     explicit Server(const std::vector<std::string>& files) {
-        if (!files.empty()) crowd_.emplace(lore_.emplace(load_files(files, {})));
+        if (!files.empty()) crowd_.emplace(lore_.emplace(load_and_warn(files, {})));
     }
 
     Json answer(const std::string& line) {

@@ -20,6 +20,20 @@ void note_interrupt(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
+// Reading spends no budget, so a timer ends the process if it outlasts the time limit. Nothing is half written then.
+class ReadingTimer {
+public:
+    explicit ReadingTimer(double seconds) {
+        std::signal(SIGALRM, [](int) {
+            constexpr std::string_view message = "gave up: the time limit was reached while reading\n";
+            std::ignore = write(STDERR_FILENO, message.data(), message.size());
+            _exit(static_cast<int>(Exit::gave_up));
+        });
+        alarm(1 + static_cast<unsigned>(seconds));
+    }
+    ~ReadingTimer() { alarm(0); }
+};
+
 // The budget counts only what searches hold. This catches the rest, Z3 included, as a failed allocation.
 void cap_memory([[maybe_unused]] std::size_t bytes) {
 #ifndef HENCE_SANITIZED
@@ -73,8 +87,9 @@ Loaded Session::load_within_limits(const SessionArguments& arguments, const std:
     budget.deadline = Budget::Clock::now() + std::chrono::duration_cast<Budget::Clock::duration>(allowed);
     budget.memory_limit = static_cast<std::size_t>(arguments.memory_limit * (1 << 20));
     cap_memory(budget.memory_limit);
+    const ReadingTimer limit(arguments.time_limit);
     const PhaseTimer timer(statistics, "reading");
-    return load ? load() : load_files(arguments.files, arguments.goal);
+    return load ? load() : load_and_warn(arguments.files, arguments.goal);
 }
 
 void Session::show_progress() {

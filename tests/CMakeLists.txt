@@ -32,7 +32,7 @@ endif()
 
 # These drive the program as a user would.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py docs/*_test.py page/*_test.py)
+file(GLOB scripts CONFIGURE_DEPENDS */*_test.py)
 foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

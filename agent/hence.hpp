@@ -1,0 +1,20 @@
+// All of hence's C++ interface. docs/library.md is the manual.
+#pragma once
+
+#include "agent/agent.hpp"
+#include "agent/route/picture.hpp"
+#include "agent/route/reader.hpp"
+#include "agent/route/walk.hpp"
+#include "extract/fitch.hpp"
+#include "extract/json.hpp"
+#include "extract/pictures.hpp"
+#include "extract/rationale.hpp"
+#include "extract/text.hpp"
+#include "logic/files.hpp"
+#include "logic/print.hpp"
+#include "prover/deduction/answer.hpp"
+#include "prover/explain/why_not.hpp"
+#include "prover/fiber.hpp"
+#include "prover/plan_file.hpp"
+#include "prover/proof_file.hpp"
+#include "prover/prover.hpp"

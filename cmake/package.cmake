@@ -1,0 +1,57 @@
+# What other projects use, through FetchContent, find_package or a CPack archive.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# Copies a header, and those of ours that it includes, to below include/hence/, where no game's own agent/ or logic/
+# can shadow them.
+function(hence_publish header name)
+    file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+    string(REGEX MATCHALL "#include \"[^\"]+" includes "${text}")
+    list(TRANSFORM includes REPLACE "#include \"" "")
+    string(REPLACE "#include \"" "#include \"hence/" text "${text}")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/hence/${name} CONTENT "@text@" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    foreach(included IN LISTS includes)
+        get_property(published GLOBAL PROPERTY hence_published)
+        if(NOT included IN_LIST published)
+            set_property(GLOBAL APPEND PROPERTY hence_published ${included})
+            hence_publish(${included} ${included})
+        endif()
+    endforeach()
+endfunction()
+hence_publish(agent/hence.hpp hence.hpp)
+hence_publish(agent/hence.h hence.h)
+
+add_library(hence_cpp INTERFACE)
+target_link_libraries(hence_cpp INTERFACE hence_agent hence_route)
+target_compile_features(hence_cpp INTERFACE cxx_std_20)
+foreach(target hence_cpp hence_c)
+    target_include_directories(${target} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(hence_cpp PROPERTIES EXPORT_NAME hence)
+set_target_properties(hence_c PROPERTIES EXPORT_NAME c)
+set_target_properties(hence PROPERTIES EXPORT_NAME cli)
+add_library(hence::hence ALIAS hence_cpp)
+add_library(hence::c ALIAS hence_c)
+add_executable(hence::cli ALIAS hence)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hence)
+get_property(libraries GLOBAL PROPERTY hence_libraries)
+install(TARGETS hence hence_cpp hence_c ${libraries} EXPORT hence-targets)
+install(EXPORT hence-targets NAMESPACE hence:: DESTINATION ${package_folder})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/hence TYPE INCLUDE)
+install(DIRECTORY docs tal-examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md TYPE DOC)
+write_basic_package_version_file(hence-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/hence-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/hence-config-version.cmake
+    DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A planner that plans by proving")
+set(CPACK_SOURCE_IGNORE_FILES "/build[^/]*/" "/\\\\.git/")
+include(CPack)
