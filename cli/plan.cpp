@@ -73,8 +73,10 @@ std::string render_proof(const Theorem& theorem, const PlanArguments& arguments,
 Exit report_failure(const Outcome& outcome, const PlanArguments& arguments, Query& query) {
     const bool as_json = arguments.format == "json";
     if (arguments.plan.empty() || outcome.status != Outcome::Status::no_plan)
-        return report_no_plan(outcome, query, as_json);
-    print_out(as_json ? render_json_failure("no-plan", outcome.reason) : fmt::format("invalid: {}\n", outcome.reason));
+        return report_no_plan(outcome, query, arguments.format);
+    print_failure(
+        as_json ? render_json_failure("no-plan", outcome.reason) : fmt::format("invalid: {}\n", outcome.reason),
+        arguments.format);
     return Exit::refuted;
 }
 

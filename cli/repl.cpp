@@ -137,7 +137,7 @@ private:
             session_->clear_progress();
         }
         if (outcome_->theorem) return &*outcome_->theorem;
-        report_no_plan(*outcome_, session_->query, false);
+        report_no_plan(*outcome_, session_->query, "text");
         return nullptr;
     }
 

@@ -26,7 +26,7 @@ Exit run_why(const WhyArguments& arguments) {
     const Outcome outcome = plan(session.query, {}, session.statistics);
     session.clear_progress();
     const bool as_json = arguments.format == "json";
-    if (!outcome.theorem) return report_no_plan(outcome, session.query, as_json);
+    if (!outcome.theorem) return report_no_plan(outcome, session.query, arguments.format);
     const Explanation explanation = explain_plan(*outcome.theorem, session.loaded.theory, arguments.question);
     print_out(as_json ? render_json_explanation(explanation) : fitted(to_text(explanation)));
     return Exit::proved;
@@ -71,12 +71,18 @@ Explanation explain_plan(const Theorem& theorem, const Theory& theory, const Why
     return all;
 }
 
-Exit report_no_plan(const Outcome& outcome, Query& query, bool as_json) {
+void print_failure(std::string_view text, std::string_view format) {
+    const bool is_markup = format == "svg" || format == "dot" || format == "html";
+    std::fwrite(text.data(), 1, text.size(), is_markup ? stderr : stdout);
+}
+
+Exit report_no_plan(const Outcome& outcome, Query& query, std::string_view format) {
     const bool is_certain = outcome.status == Outcome::Status::no_plan;
     const Explanation why = is_certain ? explain::why_not(query) : Explanation();
-    print_out(as_json ? render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason, why)
-                      : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason,
-                                    fitted(to_text(why, 1))));
+    print_failure(format == "json" ? render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason, why)
+                                   : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason,
+                                                 fitted(to_text(why, 1))),
+                  format);
     return is_certain ? Exit::refuted : Exit::gave_up;
 }
 

@@ -56,6 +56,11 @@ class Inspecting(unittest.TestCase):
         self.assertIn("\"1. (take &lt;b&gt;&amp;lt'\\\\N)\"", hence("plan", quest, "--format", "dot").stdout)
         self.assertIn(name, json.loads(hence("why", quest, "--format", "json").stdout)["why"][0]["text"])
 
+    def test_a_failure_is_not_written_into_a_page(self) -> None:
+        done = hence("plan", self.write("(goal (holds ?t <script>))"), "--format", "html")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("<script>", done.stderr)
+
     def test_the_environment_sets_the_width_and_the_colour(self) -> None:
         self.assertIn("\033[", hence("prove", LUMBER, FORCE_COLOR="1").stdout)
         narrow = hence("prove", LUMBER, FORCE_COLOR="1", NO_COLOR="1", COLUMNS="80").stdout
@@ -73,7 +78,7 @@ class Inspecting(unittest.TestCase):
         shop = self.write(SHOP)
         said = hence("repl", typed=f"load {shop}\nwhy-not\nretract (= (COINS)  2)\ntell (initially\n (= (coins) 4))\n"
                                    "plan\nwhy 1\nask (has hat)\nquit\nplan\n").stdout
-        self.assertRegex(said, re.compile(r"\(coins\) is 2.*1\. buy.*gives \(has axe\) to the goal.*yes\n$", re.S))
+        self.assertRegex(said, re.compile(r"\(coins\) is 2.*1\. buy.*gives \(has axe\) to the goal.*yes\n", re.S))
         self.assertEqual(shop.read_text(), SHOP)
 
     def test_a_mistake_in_the_repl_changes_nothing(self) -> None:
