@@ -53,8 +53,8 @@ bool Settings::set(std::string_view name, double value) {
     };
     return offer("commitment", commitment) || offer("patience", patience) || offer("attempts", attempts) ||
            offer("retry-after", retry_after) || offer("trust", trust) || offer("slack", slack) ||
-           offer("quick", quick) || offer("reuse-lemmas", reuse_lemmas) || offer("warm-up", warm_up) ||
-           offer("work-limit", work_limit) || offer("memory-limit", memory_limit);
+           offer("quick", quick) || offer("hopeful", hopeful) || offer("reuse-lemmas", reuse_lemmas) ||
+           offer("warm-up", warm_up) || offer("work-limit", work_limit) || offer("memory-limit", memory_limit);
 }
 
 Crowd::Crowd(const Lore& lore, const Settings& settings)
@@ -111,7 +111,9 @@ Agent::Status Agent::status() const { return mind_->status(); }
 
 void Agent::observe(const Fact& fact, const Provenance& provenance) {
     Commons& commons = mind_->commons();
-    if (fact.statements) mind_->observe(*fact.statements, source_of(commons, provenance), time_of(commons, provenance));
+    if (!fact.statements || fact.statements->empty()) return;
+    if (!commons.book.owns(fact.statements->front().subject)) throw InputError({}, "the fact is another crowd's");
+    mind_->observe(*fact.statements, source_of(commons, provenance), time_of(commons, provenance));
 }
 
 void Agent::observe(std::string_view facts, const Provenance& provenance) {
@@ -131,7 +133,8 @@ std::optional<Belief> Agent::belief(std::string_view fluent) {
 Finding Agent::ask(std::string_view question) { return mind_->ask(read_formula(mind_->commons(), question)); }
 
 GoalId Agent::want(const Wish& wish, const Desire& desire) {
-    if (!wish.objective) throw InputError({}, "expected a goal");
+    if (!wish.objective || !mind_->commons().book.owns(wish.objective->stated))
+        throw InputError({}, "expected a goal that this crowd has read");
     return mind_->want(wish.objective, desire);
 }
 

@@ -58,6 +58,7 @@ struct Settings {
     double trust = 1;         // how much newer than a sighting hearsay must be to replace it
     double slack = 0;         // lateness that is not worth checking a timed plan for
     bool quick = false;       // take the first plan found, and not a cheapest one
+    bool hopeful = true;      // where no plan covers every outcome, act on one that may work
     bool reuse_lemmas = true;
     bool warm_up = true;                               // start Z3 with the crowd, and not in some frame
     std::uint64_t work_limit = 20'000'000;             // for one plan; a unit is some tens of nanoseconds

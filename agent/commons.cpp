@@ -41,9 +41,8 @@ void warm_up(Arithmetic& arithmetic, const Theory& theory) {
 }  // namespace
 
 Rational exact(double number) {
-    constexpr double largest = 1e12;
     constexpr std::int64_t scale = 1'000'000;
-    if (!(std::abs(number) <= largest)) {
+    if (!(std::abs(number) <= largest_number)) {
         throw InputError({}, fmt::format("expected a number between -1e12 and 1e12, found {}", number));
     }
     return number == std::floor(number) ? Rational(std::llround(number))

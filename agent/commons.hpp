@@ -10,6 +10,8 @@
 
 namespace hence::agent {
 
+constexpr std::int64_t largest_number = 1'000'000'000'000;
+
 // Keeps six decimal places. Throws InputError for what is not a number of a sensible size.
 Rational exact(double number);
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "agent/hoping.hpp"
 #include "agent/mind.hpp"
 #include "agent/reading.hpp"
 #include "extract/fitch.hpp"
@@ -109,6 +110,11 @@ std::string Mind::proof() {
     keep_time();
     if (!course_) throw InputError({}, "the agent has no plan");
     Inquiry inquiry(beliefs_, problem_for(aim(pursued_)));
+    if (const auto hoped = course_->lemma->is_hopeful ? hopeful_plan(inquiry.query, beliefs_) : std::nullopt) {
+        std::string text;
+        for (const std::string& hope : hoped->hopes) text += fmt::format("; hoping for {}\n", hope);
+        return text + render_fitch(hoped->theorem, hoped->theory);
+    }
     const Draft draft = retimed(rest(), commons_.now, under_way_, false);
     const Outcome outcome =
         course_->lemma->branches

@@ -48,7 +48,8 @@ public:
     std::vector<Phrase> distinctness;
     std::vector<std::string> hopes;
     Phrase planner, context;
-    bool branches = false;  // the steps lead only as far as a test, and what comes next depends on it
+    bool is_hopeful = false;  // it was proved from more than the agent believes
+    bool branches = false;    // the steps lead only as far as a test, and what comes next depends on it
 
 private:
     void read_line(const Line& line, const Theory& situation, Commons& commons);

@@ -28,7 +28,8 @@ Mind::~Mind() {
 Agent::Status Mind::status() const {
     if (is_linked() || scheduler_->problem_of(*this)) return Agent::Status::thinking;
     if (course_ || !under_way_.empty()) return Agent::Status::acting;
-    return std::ranges::count(aims_, Aim::State::stuck, &Aim::state) > 0 ? Agent::Status::stuck : Agent::Status::idle;
+    const auto is_put_off = [](const Aim& aim) { return aim.state >= Aim::State::stuck; };
+    return std::ranges::any_of(aims_, is_put_off) ? Agent::Status::stuck : Agent::Status::idle;
 }
 
 GoalId Mind::want(std::shared_ptr<const Objective> objective, const Desire& desire) {
@@ -82,7 +83,10 @@ void Mind::cancel() {
     scheduler_->cancel(*this);
     if (!pending) return;
     if (pending->id == pursued_) leave_course();
+    const GoalId goal = pending->id;
     get_stuck(*pending, Kind::undecided, "planning was cancelled");
+    if (Aim* kept = find_aim(goal)) kept->state = Aim::State::resting;
+    wake();
 }
 
 // Decides all that takes no proving. Returns the goal that does, if any.
@@ -91,10 +95,10 @@ Aim* Mind::deliberate() {
     while (Aim* best = most_pressing()) {
         if (best->id == pursued_) {
             if (!is_over()) return doubt_.empty() ? nullptr : best;
-            const bool is_sure = doubt_.empty() && course_->lemma->hopes.empty() && !course_->lemma->branches;
+            const bool is_sure = doubt_.empty() && !course_->lemma->is_hopeful && !course_->lemma->branches;
             if (is_sure || holds(beliefs_, *best->objective)) {
                 achieve(*best);
-            } else if (doubt_.empty() && course_->lemma->branches) {
+            } else if (course_->lemma->branches) {
                 leave_course();
             } else {
                 break_course(*best, "the goal does not hold");
@@ -123,15 +127,21 @@ void Mind::review_aims() {
             }
             if (!is_true && aim.state == Aim::State::met) aim.state = Aim::State::open;
         }
-        if (aim.state != Aim::State::stuck) continue;
-        // Where the clock stands still, an agent with nothing else to do need not wait for it.
-        const bool has_rested = commons_.time >= aim.stuck_at + commons_.settings.retry_after;
-        if (aim.has_news ? has_rested || (!course_ && commons_.time == aim.stuck_at)
-                         : has_rested && !aim.failures.empty()) {
-            aim.state = Aim::State::open;
-            aim.failures.clear();
-        }
+        if (!deserves_retry(aim)) continue;
+        aim.state = Aim::State::open;
+        aim.failures.clear();
     }
+}
+
+bool Mind::deserves_retry(const Aim& aim) const {
+    if (aim.state < Aim::State::stuck) return false;
+    const bool has_rested = commons_.time >= aim.stuck_at + commons_.settings.retry_after;
+    const bool has_waited = has_rested && commons_.time > aim.stuck_at;
+    if (aim.state == Aim::State::resting) return has_waited;
+    // Where the clock stands still, an agent with nothing else to do need not wait for it.
+    if (aim.has_news) return has_rested || (!course_ && commons_.time == aim.stuck_at);
+    // No news comes when a failed action would work, or a callback would give another answer.
+    return has_waited && (!aim.failures.empty() || !commons_.suppliers.empty());
 }
 
 // Also turns down the requests that would have to wait.
@@ -171,14 +181,21 @@ Problem Mind::problem_for(const Aim& aim) const {
         if (failure.count >= commons_.settings.attempts) problem.shunned.push_back(failure.action);
     }
     const bool carries_on = aim.id == pursued_ || commons_.domain.concurrent;
+    Set<Phrase> told;
     for (const Undertaking& one : under_way_) {
         if (!carries_on) {
             for (const Change& effect : one.started)
                 problem.supposed.push_back({effect.subject, undone(beliefs_, effect)});
         } else if (one.deed.duration) {
-            const Phrase from = book_.number(std::min(one.deed.start, commons_.now - instant));
-            const Phrase interval = book_.make(Op::interval, {from, book_.number(expected_finish(one, commons_.now))});
-            problem.under_way.push_back(book_.make(Op::occurs, {one.deed.actor, interval, one.deed.action}));
+            // Two workers who began one action together would read as one occurrence, so their starts are set apart.
+            const Phrase to = book_.number(expected_finish(one, commons_.now));
+            Phrase occurs;
+            for (Rational from = std::min(one.deed.start, commons_.now - instant);
+                 !occurs || !told.insert(occurs).second; from -= instant) {
+                const Phrase interval = book_.make(Op::interval, {book_.number(from), to});
+                occurs = book_.make(Op::occurs, {one.deed.actor, interval, one.deed.action});
+            }
+            problem.under_way.push_back(occurs);
         }
     }
     return problem;
@@ -200,7 +217,7 @@ std::optional<Problem> Mind::pose() {
         };
         if (std::ranges::any_of(under_way_, teaches)) return std::nullopt;
         problem.may_search = false;
-        if (course_ && (course_->lemma->branches || !course_->lemma->hopes.empty())) return problem;
+        if (course_ && (course_->lemma->branches || course_->lemma->is_hopeful)) return problem;
         const Draft draft = rest();
         if (draft.end) problem.drafts.push_back(retimed(draft, commons_.now, under_way_, true));
         problem.drafts.push_back(retimed(draft, commons_.now, under_way_, false));
@@ -225,7 +242,9 @@ void Mind::conclude(const Problem& problem, Solution solution) {
         return;
     }
     const Lemma& lemma = *solution.lemma;
-    const bool is_general = problem.shunned.empty() && problem.under_way.empty() && lemma.hopes.empty();
+    // One that branches would still apply once its test was answered, and would ask again for ever.
+    const bool is_general =
+        problem.shunned.empty() && problem.under_way.empty() && !lemma.is_hopeful && !lemma.branches;
     if (solution.searched && is_general && commons_.settings.reuse_lemmas)
         scheduler_->library.add(solved.objective->stated, solution.lemma);
     adopt(solved, solution.lemma, is_recheck);
@@ -319,10 +338,9 @@ void Mind::break_course(Aim& aim, const std::string& reason) {
 void Mind::give_up(Aim& aim, std::string reason) {
     note(aim.favour && !aim.favour->accepted ? Kind::refused : Kind::abandoned, aim, std::move(reason));
     tell_asker(aim, false);
-    aim.state = Aim::State::stuck;
+    aim.state = Aim::State::resting;
     aim.stuck_at = commons_.time;
     aim.was_stuck = true;
-    aim.has_news = true;
     end_aim(aim);
 }
 

@@ -1,5 +1,5 @@
 // All that there is to one agent. mind.cpp chooses goals and plans, monitoring.cpp takes in change, acting.cpp hands
-// out orders and hears how they went, explaining.cpp answers questions, and saving.cpp saves and restores.
+// out orders, reports.cpp hears how they went, explaining.cpp answers questions, and saving.cpp saves and restores.
 #pragma once
 
 #include "agent/course.hpp"
@@ -9,7 +9,8 @@ namespace hence::agent {
 
 // A goal, and how it has gone so far.
 struct Aim {
-    enum class State : std::uint8_t { open, met, stuck };
+    // One that is stuck waits for news, and one that is resting only for the clock.
+    enum class State : std::uint8_t { open, met, stuck, resting };
     struct Failure {
         Phrase action;  // with each open argument as one variable
         int count = 0;
@@ -108,6 +109,7 @@ private:
     Aim& aim(GoalId goal);
     Aim* deliberate();
     void review_aims();
+    bool deserves_retry(const Aim& aim) const;
     Aim* most_pressing();
     bool is_over() const;
     Problem problem_for(const Aim& aim) const;

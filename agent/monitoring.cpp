@@ -117,7 +117,7 @@ void Mind::keep_time() {
     absorb(changes, false);
     for (Aim& aim : aims_) {
         aim.touched = aim.touched || aim.objective->drifts;
-        if (aim.touched || (aim.state == Aim::State::stuck && (aim.has_news || !aim.failures.empty()))) wake();
+        if (aim.touched || deserves_retry(aim)) wake();
     }
     if (!course_ || !course_->lemma->plan.end) return;
     if (is_over()) wake();

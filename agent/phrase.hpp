@@ -98,6 +98,7 @@ public:
 
     // Whether anything else holds this phrase.
     static bool is_shared(const Phrase& phrase) { return phrase.node_->uses > 1; }
+    bool owns(const Phrase& phrase) const { return phrase.node_->book == this; }
     std::string text(const Phrase& phrase) const;
     std::string formula_text(const Phrase& phrase) const;
     std::size_t size() const;

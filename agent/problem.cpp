@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "agent/hoping.hpp"
 #include "prover/prover.hpp"
 
 namespace hence::agent {
@@ -167,7 +168,13 @@ void attempt(const Beliefs& beliefs, const Problem& problem, Budget& budget, con
     const Outcome outcome =
         plan(query, {.search = commons.settings.quick ? Search::greedy : Search::automatic}, statistics);
     solution.is_impossible = outcome.status == Outcome::Status::no_plan;
-    settles(outcome);
+    if (settles(outcome) || !commons.settings.hopeful) return;
+    if (std::optional<HopefulPlan> hoped = hopeful_plan(query, beliefs)) {
+        const auto lemma = std::make_shared<Lemma>(hoped->theorem, hoped->theory, commons, context);
+        lemma->hopes = std::move(hoped->hopes);
+        lemma->is_hopeful = true;
+        solution.lemma = lemma;
+    }
 }
 
 }  // namespace

@@ -68,14 +68,14 @@ std::vector<Statement> read_facts(Commons& commons, std::string_view text) {
 
 std::vector<Statement> read_facts(Commons& commons, std::span<const SExpr> forms) {
     Slate slate(commons);
-    std::vector<Statement> statements;
+    // Holding on to a fact that brings an object into a sort lets the next one use it.
+    std::vector<Phrase> atoms;
     for (const SExpr& form : forms) {
         slate.add(form, slate.terms.now(), 0);
-        // An object that one fact brings into a sort may be used in the next.
-        if (form.size() == 2 && commons.vocabulary.is_sort(slate.terms.find_name(form[0].text)))
-            statements = statements_of(slate.theory, commons.book);
+        for (const Axiom& fact : slate.theory.facts().subspan(atoms.size()))
+            atoms.push_back(commons.book.phrase(fact.formula));
     }
-    statements = statements_of(slate.theory, commons.book);
+    std::vector<Statement> statements = statements_of(slate.theory, commons.book);
     for (const auto& [subject, value] : statements) {
         if (is_fluent(subject) && commons.domain.derived.contains(subject[1].head().frozen())) {
             throw InputError({}, fmt::format("{} follows from rules, so it cannot be told", commons.describe(subject)));

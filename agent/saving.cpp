@@ -51,7 +51,7 @@ std::string Mind::save() {
         if (held.source != commons_.from_lore) saver.record("belief", subject, held.value, held.source, held.time);
     }
     for (const Phrase& formula : commons_.formulas) {
-        if (!beliefs_.value(inward(formula))) saver.record("belief", inward(formula), Phrase(), Phrase(), 0);
+        if (!beliefs_.value(inward(formula))) saver.record("belief", inward(formula), Phrase(), Phrase(), commons_.now);
     }
     for (const Aim& aim : aims_) {
         saver.record("goal", index(aim.id), aim.objective->stated, aim.desire.priority, aim.desire.standing,
@@ -90,9 +90,10 @@ public:
         if (!header.starts_with("hence-agent") || header.size() < 2) header.reject("a saved agent");
         if (number(header[1]) != save_version) header[1].reject(fmt::format("version {}", save_version));
         header.list_of(6, "(hence-agent VERSION NAME CLOCK GOALS ORDERS)");
-        if (number(header[3]) > commons_.now) header[3].reject("a clock no later than the crowd's; set its time first");
-        mind_ = std::make_unique<Mind>(scheduler_, identifier(header[2]));
-        mind_->beliefs_.caught_up_to = number(header[3]);
+        const Phrase name = identifier(header[2]);
+        if (!name.is(Op::symbol) || name.size() > 0) header[2].reject("a name");
+        mind_ = std::make_unique<Mind>(scheduler_, name);
+        mind_->beliefs_.caught_up_to = past(header[3]);
         mind_->clock_seen_ = number(header[3]).to_double();
         mind_->last_goal_ = count(header[4]);
         mind_->last_order_ = count(header[5]);
@@ -118,20 +119,20 @@ private:
         } else if (is("tried", 1)) {
             last(last(mind.aims_, form).failures, form).tried.push_back(action(form[1]));
         } else if (is("plan", 2)) {
-            mind.pursued_ = mind.aim(static_cast<GoalId>(count(form[1]))).id;
+            mind.pursued_ = static_cast<GoalId>(count(form[1]));
+            if (!mind.find_aim(mind.pursued_)) form[1].reject("the number of a goal");
             mind.restored_ = Draft{{}, maybe_number(form[2])};
         } else if (is("step", 5) && mind.restored_) {
             mind.restored_->steps.push_back(
-                {required(form[2]), action(form[3]), count(form[1]), maybe_number(form[4]), maybe_number(form[5])});
+                {argument(form[2]), action(form[3]), count(form[1]), maybe_number(form[4]), duration(form[5])});
         } else if (is("worker", 2)) {
             mind.workers_.push_back({identifier(form[1]), fluent(form[2])});
         } else if (is("order", 7)) {
-            mind.under_way_.push_back({static_cast<OrderId>(count(form[1])),
-                                       static_cast<GoalId>(count(form[2])),
-                                       {identifier(form[3]), action(form[4]), number(form[6]), maybe_number(form[7])},
-                                       action(form[5])});
+            read_order(form);
         } else if (is("started", 3)) {
-            last(mind.under_way_, form).started.push_back({fluent(form[1]), {value(form[2])}, value(form[3])});
+            // Read apart, since GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+            const Held before{value(form[2])};
+            last(mind.under_way_, form).started.push_back({fluent(form[1]), before, value(form[3])});
         } else if (is("by", 1)) {
             last(mind.under_way_, form).workers.push_back(identifier(form[1]));
         } else {
@@ -147,14 +148,38 @@ private:
                    what[1][1].is(Op::number) && what[1][0].number() < what[1][1].number() && what[0].is_identifier() &&
                    what[2].is_identifier();
         };
-        const bool fits = is_fluent(subject)      ? bool(fluent(form[1]))
-                          : is_happening(subject) ? is_happening_at(subject[0]) && subject[1].is(Op::number)
+        const bool fits = is_fluent(subject) ? bool(fluent(form[1]))
+                          : is_happening(subject)
+                              ? is_happening_at(subject[0]) && subject[1].is(Op::number) && subject[1].number() >= 0
                           : is_atom(subject)
                               ? subject.is_identifier()
                               : is_formula(subject) && !subject.has(Op::variable) && !subject.has(Op::open);
         if (!fits) form[1].reject("a fluent or a fact");
+        const bool takes_any_value = is_fluent(subject) || (is_happening(subject) && subject[0].is(Op::value));
+        if (held && !takes_any_value && held != commons_.truth && (held != commons_.falsity || !is_atom(subject)))
+            form[2].reject("a truth value");
+        // An edit may have given the fluent a definition.
+        if (is_fluent(subject) && commons_.domain.derived.contains(subject[1].head().frozen())) return;
+        if (is_formula(subject)) require_present(subject, form[1]);
         Changes ignored;
-        mind_->beliefs_.put(subject, {held, value(form[3]), number(form[4]).to_double()}, ignored);
+        mind_->beliefs_.put(subject, {held, value(form[3]), past(form[4]).to_double()}, ignored);
+    }
+
+    // Anything else would change the domain, which agents share.
+    void require_present(const Phrase& formula, const SExpr& form) const {
+        Theory slate = commons_.theory.branch_domain();
+        slate.add(commons_.book.term(formula, slate.terms()), form.where);
+        if (slate.ground().empty()) form.reject("a formula about the present");
+    }
+
+    void read_order(const SExpr& form) {
+        const auto id = static_cast<OrderId>(count(form[1]));
+        std::vector<Undertaking>& orders = mind_->under_way_;
+        if (id == OrderId() || index(id) > mind_->last_order_ || std::ranges::count(orders, id, &Undertaking::id) > 0)
+            form[1].reject("a new order's number");
+        const Deed deed{identifier(form[3]), action(form[4]), past(form[6]), duration(form[7])};
+        if (deed.action.has(Op::fresh)) form[4].reject("an action without run-time values");
+        orders.push_back({id, static_cast<GoalId>(count(form[2])), deed, action(form[5])});
     }
 
     void read_goal(const SExpr& form) {
@@ -212,19 +237,39 @@ private:
         return read;
     }
 
+    Phrase argument(const SExpr& form) {
+        Phrase read = required(form);
+        if (!is_argument(read)) form.reject("an action's argument");
+        return read;
+    }
+
+    static bool is_argument(const Phrase& phrase) {
+        if (phrase.is(Op::fresh)) return phrase.size() == 1 && phrase[0].is(Op::occurrence);
+        return phrase.is_identifier() || phrase.is(Op::open) ||
+               (phrase.is(Op::symbol) && std::ranges::all_of(phrase.args(), is_argument));
+    }
+
     // An action may share its name with a built-in, so the name is read apart.
     Phrase action(const SExpr& form) {
         const SExpr& name = form.size() > 0 ? form[0] : form;
         std::vector<Phrase> args;
         for (const SExpr& item : form.size() > 0 ? form.from(1) : std::span<const SExpr>())
-            args.push_back(required(item));
+            args.push_back(argument(item));
         return commons_.book.make(Op::symbol, args, commons_.book.name(name.word("an action")));
     }
 
     static Rational number(const SExpr& form) {
         const std::optional<Rational> read = Rational::parse(form.text);
-        if (!read) form.reject("a number");
+        if (!read || *read > largest_number || *read < -largest_number) form.reject("a number of a sensible size");
         return *read;
+    }
+    Rational past(const SExpr& form) const {
+        if (number(form) > commons_.now) form.reject("a time no later than the crowd's clock; set that first");
+        return number(form);
+    }
+    static std::optional<Rational> duration(const SExpr& form) {
+        if (maybe_number(form).value_or(1) <= 0) form.reject("a duration");
+        return maybe_number(form);
     }
     static std::optional<Rational> maybe_number(const SExpr& form) {
         return is_nothing(form) ? std::nullopt : std::optional(number(form));

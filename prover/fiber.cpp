@@ -5,9 +5,53 @@
 #include <exception>
 #include <utility>
 
+#ifdef __has_feature
+#define HENCE_HAS_FEATURE(name) __has_feature(name)
+#else
+#define HENCE_HAS_FEATURE(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || HENCE_HAS_FEATURE(address_sanitizer)
+#include <sanitizer/common_interface_defs.h>
+#define HENCE_ADDRESS_SANITIZER
+#elif defined(__SANITIZE_THREAD__) || HENCE_HAS_FEATURE(thread_sanitizer)
+#include <sanitizer/tsan_interface.h>
+#define HENCE_THREAD_SANITIZER
+#endif
+
 namespace hence {
 
-struct Fiber::State {
+// The sanitizers must be told of each change of stack, or they report faults that are not there.
+struct StackCrossing {
+#ifdef HENCE_ADDRESS_SANITIZER
+    void going_in() { __sanitizer_start_switch_fiber(&saved, static_cast<char*>(stack.sp) - stack.size, stack.size); }
+    void came_in() { __sanitizer_finish_switch_fiber(saved_inside, &outer_bottom, &outer_size); }
+    void going_out() { __sanitizer_start_switch_fiber(&saved_inside, outer_bottom, outer_size); }
+    void came_out() { __sanitizer_finish_switch_fiber(saved, nullptr, nullptr); }
+
+    void *saved = nullptr, *saved_inside = nullptr;
+    const void* outer_bottom = nullptr;
+    std::size_t outer_size = 0;
+#elif defined(HENCE_THREAD_SANITIZER)
+    ~StackCrossing() { __tsan_destroy_fiber(inner); }
+    void going_in() {
+        outer = __tsan_get_current_fiber();
+        __tsan_switch_to_fiber(inner, 0);
+    }
+    void came_in() {}
+    void going_out() {}
+    void came_out() { __tsan_switch_to_fiber(outer, 0); }
+
+    void *inner = __tsan_create_fiber(0), *outer = nullptr;
+#else
+    void going_in() {}
+    void came_in() {}
+    void going_out() {}
+    void came_out() {}
+#endif
+    boost::context::stack_context stack;
+};
+
+struct Fiber::State : private StackCrossing {
     // Enough for the deepest term. Only the pages that are touched take memory.
     static constexpr std::size_t stack_bytes = std::size_t{8} << 20;
 
@@ -20,7 +64,15 @@ struct Fiber::State {
     bool paused = false;
     bool abandoned = false;
 
+    State() {
+        boost::context::protected_fixedsize_stack allocator(stack_bytes);
+        stack = allocator.allocate();
+        inside = {std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack), allocator,
+                  [this](boost::context::fiber&& caller) { return serve(std::move(caller)); }};
+    }
+
     boost::context::fiber serve(boost::context::fiber&& caller) {
+        came_in();
         outside = std::move(caller);
         while (job) {
             try {
@@ -29,12 +81,23 @@ struct Fiber::State {
                 error = std::current_exception();
             }
             job = nullptr;
-            outside = std::move(outside).resume();
+            leave();
         }
+        going_out();
         return std::move(outside);
     }
 
-    void enter() { inside = std::move(inside).resume(); }
+    void enter() {
+        going_in();
+        inside = std::move(inside).resume();
+        came_out();
+    }
+
+    void leave() {
+        going_out();
+        outside = std::move(outside).resume();
+        came_in();
+    }
 
     void abandon() {
         abandoned = true;
@@ -45,11 +108,7 @@ struct Fiber::State {
     }
 };
 
-Fiber::Fiber() : state_(std::make_unique<State>()) {
-    state_->inside = {
-        std::allocator_arg, boost::context::protected_fixedsize_stack(State::stack_bytes),
-        [state = state_.get()](boost::context::fiber&& caller) { return state->serve(std::move(caller)); }};
-}
+Fiber::Fiber() : state_(std::make_unique<State>()) {}
 
 Fiber::~Fiber() {
     state_->abandon();
@@ -69,7 +128,7 @@ bool Fiber::resume() {
 
 void Fiber::pause() {
     state_->paused = true;
-    state_->outside = std::move(state_->outside).resume();
+    state_->leave();
     state_->paused = false;
     if (state_->abandoned) throw State::Abandoned();
 }
