@@ -1,9 +1,8 @@
 /* A game loop around one NPC, who keeps her thirst quenched although her bucket is kicked over.
  * Usage: game well.tal */
+#include <hence/hence.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "agent/hence.h"
 
 static hence_status check(hence_status status) {
     if (status >= 0) return status;

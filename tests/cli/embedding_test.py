@@ -56,8 +56,8 @@ class Examples(unittest.TestCase):
         self.assertEqual(output_of(*command, EXAMPLES / "well.tal").replace(" \n", "\n"), JILLS_DAY)
 
     def test_the_game_loop_in_c(self) -> None:
-        output_of("cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", EXAMPLES / "game.c", LIBRARY,
-                  "-o", self.game)
+        output_of("cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", BUILD / "include",
+                  EXAMPLES / "game.c", LIBRARY, "-o", self.game)
         self.check_day(self.game)
 
     @unittest.skipUnless(shutil.which("mcs") and shutil.which("mono"), "Mono is not installed")

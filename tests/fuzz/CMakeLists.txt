@@ -2,7 +2,7 @@ file(GLOB targets RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */fuzz.
 foreach(source IN LISTS targets)
     get_filename_component(name ${source} DIRECTORY)
     add_executable(${name}_fuzz ${source})
-    target_link_libraries(${name}_fuzz PRIVATE hence_prover hence_extract hence_route)
+    target_link_libraries(${name}_fuzz PRIVATE hence_agent hence_prover hence_extract hence_route)
     target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
     hence_warnings(${name}_fuzz)
 endforeach()
