@@ -1,4 +1,4 @@
-hence_library(hence_agent FILES *.cpp FOLDERS serve world USES hence_prover hence_extract)
+hence_library(hence_agent FILES *.cpp FOLDERS serve world USES hence_prover hence_extract hence_route)
 
 # libhence, which exports the C interface and nothing else.
 file(GLOB sources CONFIGURE_DEPENDS c/*.cpp)

@@ -122,12 +122,23 @@ void Agent::observe(std::string_view facts, const Provenance& provenance) {
 }
 
 void Agent::forget(std::string_view subject) { mind_->forget(read_subjects(mind_->commons(), subject)); }
+
+void Agent::forget(const Fact& fact) {
+    if (!fact.statements) return;
+    for (const Statement& statement : *fact.statements) mind_->forget({&statement.subject, 1});
+}
+
 void Agent::vanish(std::string_view object) { mind_->vanish(read_identifier(mind_->commons(), object)); }
 
 std::optional<Belief> Agent::belief(std::string_view fluent) {
     const std::vector<Phrase> subjects = read_subjects(mind_->commons(), fluent);
     if (subjects.size() != 1) throw InputError({}, "expected one fluent or one fact");
     return mind_->belief(subjects[0]);
+}
+
+std::optional<Belief> Agent::belief(const Fact& fact) {
+    if (!fact.statements || fact.statements->size() != 1) throw InputError({}, "expected one fact");
+    return mind_->belief(fact.statements->front().subject);
 }
 
 Finding Agent::ask(std::string_view question) { return mind_->ask(read_formula(mind_->commons(), question)); }

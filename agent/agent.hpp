@@ -208,9 +208,12 @@ public:
     void observe(std::string_view facts, const Provenance& provenance = {});
     // Takes a fluent or a fact.
     void forget(std::string_view subject);
+    void forget(const Fact& fact);
     // The object is gone, with all that was believed of it.
     void vanish(std::string_view object);
     std::optional<Belief> belief(std::string_view fluent);
+    // Of what the one fact is about.
+    std::optional<Belief> belief(const Fact& fact);
     // By deduction from what the agent takes to be so, in one go.
     Finding ask(std::string_view question);
 

@@ -12,7 +12,7 @@ namespace {
 
 struct RunArguments {
     SessionArguments session;
-    std::vector<std::string> worlds;
+    std::vector<std::string> worlds, followed;
     double seed = 1;
     double until = 0;
     std::string player;
@@ -40,12 +40,14 @@ Exit run_world(const RunArguments& arguments) {
         {.settings = {.warm_up = false, .work_limit = UINT64_MAX, .memory_limit = session.budget.memory_limit},
          .seed = static_cast<std::uint64_t>(arguments.seed),
          .until = arguments.until > 0 ? std::optional(arguments.until) : std::nullopt,
-         .detailed = arguments.verbose,
-         .record =
-             [&](const agent::Entry& entry) {
+         .find = find_include,
+         .print =
+             [&](std::string_view text) {
                  session.clear_progress();
-                 print_out(to_string(entry));
+                 print_out(text);
              },
+         .followed = arguments.followed,
+         .detailed = arguments.verbose,
          .on_poll = [&] { session.budget.spend(Budget::poll_interval); },
          .player = arguments.player,
          .prompt = prompt_player});
@@ -68,6 +70,7 @@ Command run_command() {
                 {"--seed", &arguments->seed, "For the dice"},
                 {"--until", &arguments->until, "The time at which to stop, in place of the world's own"},
                 {"--play", &arguments->player, "Join as this character, from the terminal"},
+                {"--follow", &arguments->followed, "Tell only of this character; may be given several times"},
                 {"--verbose", &arguments->verbose, "Also show each plan, and each fact that reaches a character"},
             }),
             [arguments] { return run_world(*arguments); }};

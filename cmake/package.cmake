@@ -21,6 +21,7 @@ function(hence_publish header name)
 endfunction()
 hence_publish(agent/hence.hpp hence.hpp)
 hence_publish(agent/hence.h hence.h)
+hence_publish(agent/hence_route.h route.h)
 
 add_library(hence_cpp INTERFACE)
 target_link_libraries(hence_cpp INTERFACE hence_agent hence_route)

@@ -214,28 +214,37 @@ private:
     const Grid& grid_;
 };
 
-Cell cell_in(const Grid& grid, const Source& source, const std::vector<SExpr>& forms) {
-    if (forms.size() == 2) return cell_at(grid, forms[0], forms[1]);
-    if (forms.size() != 1) throw InputError({&source, 0}, "expected \"X Y\" or the name of a place");
-    if (!forms[0].is_list()) return named(grid.places, forms[0], "place");
-    if (!forms[0].starts_with("cell") || forms[0].size() != 3) forms[0].reject("(cell X Y)");
-    return cell_at(grid, forms[0][1], forms[0][2]);
+Cell cell_in(const Grid& grid, const SExpr& form) {
+    if (!form.is_list()) return named(grid.places, form, "place");
+    if (!form.starts_with("cell") || form.size() != 3) form.reject("(cell X Y)");
+    return cell_at(grid, form[1], form[2]);
 }
 
 }  // namespace
 
-void apply_overlay(Grid& grid, const Source& source) {
+void apply_overlay(Grid& grid, const Source& source) { apply_overlay(grid, read_sexprs(source)); }
+
+void apply_overlay(Grid& grid, std::span<const SExpr> forms) {
     std::vector<OverlayReader::Change> changes;
-    for (const SExpr& form : read_sexprs(source)) changes.push_back(OverlayReader(grid).read(form));
+    for (const SExpr& form : forms) changes.push_back(OverlayReader(grid).read(form));
     for (const OverlayReader::Change& change : changes) change(grid);
 }
 
-Cell read_cell(const Grid& grid, const Source& source) { return cell_in(grid, source, read_sexprs(source)); }
+Cell read_cell(const Grid& grid, const Source& source) {
+    const std::vector<SExpr> forms = read_sexprs(source);
+    if (forms.size() == 2) return cell_at(grid, forms[0], forms[1]);
+    if (forms.size() != 1) throw InputError({&source, 0}, "expected \"X Y\" or the name of a place");
+    return cell_in(grid, forms[0]);
+}
 
 Destination read_destination(const Grid& grid, const Source& source) {
     const std::vector<SExpr> forms = read_sexprs(source);
-    if (forms.size() == 1 && forms[0].is_list() && !forms[0].starts_with("cell")) return condition_in(forms[0]);
-    return cell_in(grid, source, forms);
+    return forms.size() == 1 ? read_destination(grid, forms[0]) : read_cell(grid, source);
+}
+
+Destination read_destination(const Grid& grid, const SExpr& form) {
+    if (form.is_list() && !form.starts_with("cell")) return condition_in(form);
+    return cell_in(grid, form);
 }
 
 Creature read_creature(const Grid& grid, const Source& source) {

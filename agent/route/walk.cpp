@@ -20,7 +20,9 @@ Walk::Status Walk::advance(double time, const Grid& grid, Router& router, Budget
         ++searches_;
         std::optional<Route> found = router.find(grid, creature_, {position(), time}, destination_, budget);
         const bool is_better = found && found->back().arrival - time < (route_.back().arrival - time) * (1 - margin);
-        if (is_better || !still_works(grid, time)) {
+        const bool is_blocked = !still_works(grid, time);
+        detours_ += is_blocked ? 1 : 0;
+        if (is_better || is_blocked) {
             failed_ = !found;
             route_ = found ? std::move(*found) : Route{route_.front()};
         }

@@ -21,7 +21,10 @@ public:
     Cell position() const { return route_.front().cell; }
     // What is left of it, from the position.
     const Route& route() const { return route_; }
+    bool has_failed() const { return failed_; }
     std::size_t searches() const { return searches_; }
+    // How often its route stopped working.
+    int detours() const { return detours_; }
 
 private:
     bool is_touched(const Grid& grid, double time) const;
@@ -33,6 +36,7 @@ private:
     bool failed_ = false;
     std::uint64_t version_;
     std::size_t searches_ = 1;
+    int detours_ = 0;
 };
 
 }  // namespace hence::route

@@ -10,24 +10,32 @@ namespace hence::agent {
 void Simulation::start(Character& character, Order order) {
     last_deed_ = crowd_.time();
     if (!order.open.empty() && !bind(character, order)) {
-        record(Entry::Kind::failure, &character, fmt::format("has nobody left for {}", order.action));
+        record(Entry::Kind::failure, &character, fmt::format("have nobody left for {}", order.action));
         return character.agent.fail(order.id);
     }
-    const Deed deed{read_identifier(commons_, order.actor), read_action(commons_, order.action), commons_.now,
-                    order.duration ? std::optional(exact(*order.duration)) : std::nullopt};
-    Job job{std::move(order), deed, crowd_.time()};
-    job.finish += job.order.duration.value_or(commons_.theory.timed() ? 0 : 1);
+    Job job{order, {read_identifier(commons_, order.actor), read_action(commons_, order.action), commons_.now}};
+    Deed& deed = job.deed;
+    const std::optional<std::string> wording = script_.wording.of(order.action);
     if (deed.actor != character.part.name && find(deed.actor)) {
-        record(Entry::Kind::thought, &character, fmt::format("waits for {} to {}", job.order.actor, job.order.action));
+        record(Entry::Kind::thought, &character,
+               fmt::format("wait for {} to {}", order.actor, wording.value_or(order.action)));
         job.finish = std::numeric_limits<double>::infinity();
         if (std::ranges::count(waiters_, &character) == 0) waiters_.push_back(&character);
-    } else if (deed.duration) {
-        const World::Attempt attempt = world_.attempt(deed, Phase::start);
-        if (attempt.obstacle) return disappoint(character, job, attempt);
-        job.started = attempt.changes;
-        const std::string by =
-            job.order.workers.empty() ? "" : fmt::format(" with {}", fmt::join(job.order.workers, ", "));
-        record(Entry::Kind::deed, &character, fmt::format("begins {}{}", job.order.action, by));
+        return character.jobs.push_back(std::move(job));
+    }
+    world_.assume(character.chart);
+    if (order.duration) deed.duration = world_.duration(deed, exact(*order.duration));
+    job.finish = crowd_.time() + deed.duration.value_or(commons_.theory.timed() ? 0 : 1).to_double();
+    job.is_walk = atlas_ && deed.actor == character.part.name && atlas_->is_walk(deed.action);
+    if (deed.duration) {
+        const World::Attempt begun = world_.attempt(deed, Phase::start, &character != player_);
+        if (begun.obstacle) return disappoint(character, job, begun);
+        job.started = begun.changes;
+    }
+    if (job.is_walk && !steer(character, job, atlas_->set_out(deed.actor, deed.action))) return;
+    if (deed.duration || job.is_walk) {
+        const std::string by = order.workers.empty() ? "" : fmt::format(" with {}", fmt::join(order.workers, ", "));
+        record(Entry::Kind::deed, &character, wording.value_or("begin " + order.action) + by);
     }
     character.jobs.push_back(std::move(job));
     finish_due(character);
@@ -35,19 +43,41 @@ void Simulation::start(Character& character, Order order) {
 
 // Offers the next character within earshot who has not been tried. One who is alone in the world meets a stranger.
 bool Simulation::bind(Character& character, Order& order) {
-    const auto offer = [&](const std::string& name) {
-        if (std::ranges::count(order.tried, name) > 0) return false;
-        order = character.agent.bind(order.id, std::vector(order.open.size(), name));
+    const Character* other = companion_of(character, order.tried);
+    if (!other && (characters_.size() > 1 || !order.tried.empty())) return false;
+    order = character.agent.bind(order.id, std::vector(order.open.size(), other ? other->name : "someone"));
+    return true;
+}
+
+// Says whether the walk goes on.
+bool Simulation::steer(Character& character, Job& job, const Atlas::Progress& progress) {
+    if (progress.arrival) {
+        if (!progress.remark.empty()) record(Entry::Kind::deed, &character, progress.remark);
+        job.finish = *progress.arrival;
         return true;
-    };
-    if (characters_.size() == 1) return offer("someone");
-    const auto first = static_cast<std::size_t>(world_.roll() * static_cast<double>(characters_.size()));
-    for (std::size_t i = 0; i < characters_.size(); ++i) {
-        const Character& other = characters_[(first + i) % characters_.size()];
-        if (&other != &character && world_.is_within_earshot(character.part.name, other.part.name) && offer(other.name))
-            return true;
     }
+    atlas_->halt(character.part.name);
+    disappoint(character, job, {progress.remark});
+    chart(character);
     return false;
+}
+
+void Simulation::follow_walk(Character& character) {
+    hear_out(character);
+    const auto walk = std::ranges::find_if(character.jobs, &Job::is_walk);
+    if (walk == character.jobs.end()) return;
+    Job job = std::move(*walk);
+    character.jobs.erase(walk);
+    if (steer(character, job, atlas_->follow(character.part.name))) character.jobs.push_back(std::move(job));
+}
+
+void Simulation::stop(Character& character, OrderId order) {
+    const auto found = std::ranges::find(character.jobs, order, [](const Job& one) { return one.order.id; });
+    if (found == character.jobs.end()) return;
+    const Job job = std::move(*found);
+    character.jobs.erase(found);
+    world_.take_back(job.started);
+    if (job.is_walk && atlas_->halt(character.part.name)) chart(character);
 }
 
 void Simulation::finish_due(Character& character) {
@@ -55,26 +85,28 @@ void Simulation::finish_due(Character& character) {
     const auto is_due = [&](const Job& job) { return job.finish <= crowd_.time() + noise; };
     while (std::ranges::any_of(character.jobs, is_due)) {
         // What the character has called off does not finish.
-        while (const std::optional<Notice> notice = character.agent.notice()) report(character, *notice);
+        hear_out(character);
         const auto due = std::ranges::find_if(character.jobs, is_due);
         if (due == character.jobs.end()) return;
         const Job job = std::move(*due);
         character.jobs.erase(due);
         finish(character, job);
+        if (job.is_walk && atlas_->halt(character.part.name)) chart(character);
     }
 }
 
 void Simulation::finish(Character& character, const Job& job) {
     last_deed_ = crowd_.time();
-    World::Attempt attempt = world_.attempt(job.deed, Phase::finish);
+    world_.assume(character.chart);
+    const World::Attempt attempt = world_.attempt(job.deed, Phase::finish, &character != player_);
     if (attempt.obstacle) return disappoint(character, job, attempt);
-    const bool is_own = job.deed.actor == character.part.name;
-    if (!job.deed.duration)
+    if (const std::string& action = job.order.action; !job.deed.duration && !job.is_walk) {
+        const std::string deed = script_.wording.of(action).value_or("do " + action);
         record(Entry::Kind::deed, &character,
-               is_own ? fmt::format("does {}", job.order.action)
-                      : fmt::format("has {} do {}", job.order.actor, job.order.action));
+               job.deed.actor == character.part.name ? deed : fmt::format("have {} {}", job.order.actor, deed));
+    }
     Provenance provenance;
-    const auto learned = converse(character, job.deed, attempt.consequences)
+    const auto learned = ask_favours(character, attempt.consequences)
                              ? answers(character, job.deed, attempt.consequences, provenance)
                              : std::nullopt;
     if (!learned) {
@@ -84,12 +116,13 @@ void Simulation::finish(Character& character, const Job& job) {
         return;
     }
     if (&character != player_) character.agent.succeed(job.order.id, *learned, provenance);
+    converse(character, job.deed, attempt.consequences);
     release_waiters(job.deed, attempt.handled);
     for (const std::vector<Consequences::Outcome>& outcomes : attempt.consequences.choices) {
         std::vector<std::string> results;
         for (const Statement& write : outcomes.front())
-            results.push_back(commons_.describe(Statement{write.subject, world_.truth().value(write.subject)}));
-        record(Entry::Kind::deed, &character, fmt::format("rolls {}", fmt::join(results, " and ")));
+            results.push_back(words({write.subject, world_.truth().value(write.subject)}));
+        record(Entry::Kind::deed, &character, fmt::format("roll the dice: {}", fmt::join(results, " and ")));
     }
     show(character, attempt.handled);
     look_around(character);
@@ -105,20 +138,21 @@ void Simulation::disappoint(Character& character, const Job& job, const World::A
     for (const Phrase& subject : attempt.handled) {
         const Phrase value = world_.truth().value(subject);
         const std::string fluent = commons_.describe(subject);
-        const std::optional<Belief> belief = character.agent.belief(fluent);
-        const bool is_evident = value && (!value.is(Op::symbol) || subject.mentions(character.part.name) ||
-                                          !world_.can_be_learned(subject));
+        const std::optional<Belief> belief = character.belief(subject);
+        const bool is_plain = value && (!value.is(Op::symbol) || subject.mentions(character.part.name) ||
+                                        !world_.can_be_learned(subject));
         // What an action under way has taken is not a surprise, and the character takes it back for itself.
         if (job.deed.duration && std::ranges::count(job.started, subject, &Change::subject) > 0) continue;
-        if (is_evident) plain.push_back(subject);
+        if (is_plain) plain.push_back(subject);
         if (!belief || belief->value == commons_.book.text(value)) continue;
-        surprises.push_back(is_evident ? commons_.describe(Statement{subject, value})
-                                       : fmt::format("{} is not {}", fluent, belief->value));
-        if (!is_evident) character.agent.forget(fluent);
+        surprises.push_back(is_plain ? words({subject, value})
+                                     : script_.wording(fmt::format("(not (= {} {}))", fluent, belief->value)));
+        if (!is_plain) character.agent.forget(fact_of({{subject}}));
     }
     record(Entry::Kind::failure, &character,
-           fmt::format("fails to {}: {}", job.order.action,
-                       surprises.empty() ? *attempt.obstacle : fmt::format("{}", fmt::join(surprises, ", "))));
+           fmt::format("fail to {}: {}", script_.wording(job.order.action),
+                       surprises.empty() ? script_.wording.within(*attempt.obstacle)
+                                         : fmt::format("{}", fmt::join(surprises, ", "))));
     // An order without a duration is reported last, so that the character knows why it failed.
     if (&character != player_ && job.deed.duration) character.agent.fail(job.order.id);
     show(character, plain);
@@ -129,7 +163,7 @@ void Simulation::disappoint(Character& character, const Job& job, const World::A
 void Simulation::release_waiters(const Deed& deed, std::span<const Phrase> handled) {
     std::erase_if(waiters_, [](const Character* waiter) { return waiter->jobs.empty(); });
     for (Character* waiter : waiters_) {
-        while (const std::optional<Notice> notice = waiter->agent.notice()) report(*waiter, *notice);
+        hear_out(*waiter);
         const auto job = std::ranges::find_if(waiter->jobs, [&](const Job& one) {
             return one.deed.actor == deed.actor && one.deed.action == deed.action && deed.actor != waiter->part.name;
         });

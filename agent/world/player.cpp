@@ -38,6 +38,7 @@ std::string as_text(const Finding& finding) {
 // Says whether the player was free to give an order.
 bool Simulation::play() {
     if (!player_->jobs.empty() || crowd_.time() < player_rests_until_) return false;
+    chronicle_.flush();
     const std::optional<std::string> command = options_.prompt(std::exchange(answer_, {}));
     try {
         has_quit_ = !command;
@@ -74,6 +75,7 @@ std::string Simulation::obey(std::string_view command) {
         const Phrase action =
             read_action(commons_, verb.starts_with('(') ? std::string(command) : fmt::format("({})", command));
         Order order{.actor = player_->name, .action = commons_.book.text(action)};
+        world_.assume(player_->chart);
         if (const std::optional<Rational> duration = world_.duration({player_->part.name, action, commons_.now}))
             order.duration = duration->to_double();
         start(*player_, std::move(order));
@@ -81,17 +83,17 @@ std::string Simulation::obey(std::string_view command) {
     return {};
 }
 
-std::string Simulation::speak(bool asks, std::string_view words) {
-    const std::string_view name = take_word(words);
+std::string Simulation::speak(bool asks, std::string_view text) {
+    const std::string_view name = take_word(text);
     Character* hearer = find(read_identifier(commons_, name));
     if (!hearer || hearer == player_ || !world_.is_within_earshot(player_->part.name, hearer->part.name))
         return fmt::format("{} is not here\n", name);
     if (!asks) {
-        give(*hearer, read_facts(commons_, words), {player_->name});
+        give(*hearer, read_facts(commons_, text), {player_->name});
         return fmt::format("{} listens\n", hearer->name);
     }
-    const Phrase subject = as_subject(commons_, words);
-    if (!subject) return fmt::format("{} says: {}\n", hearer->name, as_text(hearer->agent.ask(words)));
+    const Phrase subject = as_subject(commons_, text);
+    if (!subject) return fmt::format("{} says: {}\n", hearer->name, as_text(hearer->agent.ask(text)));
     const std::optional<Belief> word = word_of(*hearer, subject, true);
     if (word) give(*player_, {{subject, read_identifier(commons_, word->value)}}, word->provenance);
     return fmt::format("{} says: {}\n", hearer->name, word ? word->value : "I don't know");
@@ -100,15 +102,15 @@ std::string Simulation::speak(bool asks, std::string_view words) {
 std::string Simulation::describe_surroundings() {
     std::vector<std::string> facts, company;
     for (const Phrase& subject : world_.visible_to(player_->part.name)) {
-        if (const Phrase value = world_.truth().value(subject))
-            facts.push_back(commons_.describe(Statement{subject, value}));
+        const Phrase value = world_.truth().value(subject);
+        if (value && value != commons_.falsity) facts.push_back(words({subject, value}));
     }
     for (const Character& other : characters_) {
         if (&other != player_ && world_.is_within_earshot(player_->part.name, other.part.name))
             company.push_back(other.name);
     }
-    return fmt::format("It is {}. You see: {}\nWith you: {}\n", crowd_.time(), fmt::join(facts, " "),
-                       fmt::join(company, " "));
+    return fmt::format("It is {}. You see: {}\nWith you: {}\n", chronicle_.clock(crowd_.time()), fmt::join(facts, "; "),
+                       fmt::join(company, ", "));
 }
 
 }  // namespace hence::agent

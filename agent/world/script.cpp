@@ -14,6 +14,36 @@ double amount(const SExpr& form, double most = 1e9) {
     return number->to_double();
 }
 
+bool is_shift(const SExpr& form) {
+    const bool is_dated = form.size() == 3 && (form.starts_with("at") || form.starts_with("every"));
+    return is_dated && (form[2].starts_with("terrain") || is_shift(form[2]));
+}
+
+// A theory without declarations may use any of these words as a predicate.
+bool is_direction(const SExpr& form, const Theory& theory) {
+    const auto begins = [&](std::string_view word) { return form.starts_with(word); };
+    constexpr std::array words{"character", "everyone", "sees",  "company",  "when", "whenever", "odds",
+                               "fails",     "gossip",   "until", "settings", "map",  "wording",  "day"};
+    if (form.size() < 2 || !std::ranges::any_of(words, begins)) return is_shift(form);
+    const Term name = theory.shared_terms()->find_name(form[0].text);
+    return !name || theory.facts_of(name).empty() || std::ranges::any_of(form.items, [](const SExpr& item) {
+        return item.is_list() || item.text.starts_with(':');
+    });
+}
+
+void gather_forms(Text text, const Finder& find, std::deque<Source>& sources, std::vector<SExpr>& forms) {
+    if (std::ranges::count(sources, text.name, &Source::name) > 0) return;
+    if (sources.size() >= TalReader::max_includes)
+        throw InputError({}, fmt::format("a world may have at most {} files", TalReader::max_includes));
+    for (SExpr& form : read_sexprs(sources.emplace_back(std::move(text.name), std::move(text.contents)))) {
+        if (form.starts_with("include")) {
+            gather_forms(find_file(form.list_of(2, "(include \"FILE\")")[1], find), find, sources, forms);
+        } else {
+            forms.push_back(std::move(form));
+        }
+    }
+}
+
 class ScriptReader {
 public:
     explicit ScriptReader(Commons& commons) : commons_(commons), book_(commons.book) {}
@@ -22,26 +52,20 @@ public:
         std::vector<SExpr> facts;
         std::vector<const SExpr*> directions;
         for (const SExpr& form : forms) {
-            is_direction(form) ? directions.push_back(&form) : facts.push_back(form);
+            is_direction(form, commons_.theory) ? directions.push_back(&form) : facts.push_back(form);
         }
         read_truths(std::move(facts));
         for (const SExpr* form : directions) read_direction(*form);
+        if (first_shift_ && !script_.map) throw InputError(first_shift_->where, "there is no (map ...) to change");
         return std::move(script_);
     }
 
 private:
-    static bool is_direction(const SExpr& form) {
-        const auto begins = [&](std::string_view word) { return form.starts_with(word); };
-        return form.size() >= 2 &&
-               std::ranges::any_of(std::array{"character", "everyone", "sees", "company", "when", "whenever", "odds",
-                                              "fails", "gossip", "until", "settings"},
-                                   begins);
-    }
-
     void read_truths(std::vector<SExpr> forms) {
+        constexpr std::string_view no_rules = "a world has only facts and directions; its rules are the theory's";
         for (const SExpr& form : forms) {
             if (form.starts_with("action") || form.starts_with("define") || form.starts_with("rate"))
-                form.reject("a fact or a direction; the rules of the world are those of the theory");
+                throw InputError(form.where, no_rules);
         }
         Theory theory = commons_.theory.branch_domain();
         Vocabulary vocabulary = commons_.vocabulary;
@@ -49,6 +73,10 @@ private:
         TalReader reader(theory, vocabulary, options);
         reader.add(std::move(forms), /*from_library=*/true);
         reader.read();
+        theory.finish();
+        for (const auto& [axiom, where] : theory.domain().citable) {
+            if (!commons_.domain.citable.contains(axiom)) throw InputError(where, no_rules);
+        }
         script_.facts = statements_of(theory, book_);
         if (theory.goal()) script_.goal = Wish{objective_of(commons_, book_.phrase(theory.goal()->stated))};
     }
@@ -65,7 +93,7 @@ private:
                 {read_fluent(commons_, form[1]), form.size() == 3 ? read_formula(commons_, form[2]) : commons_.truth});
         } else if (form.starts_with("company")) {
             if (!form.list_of(3, "(company ?OTHER CONDITION)")[1].text.starts_with('?')) form[1].reject("a variable");
-            script_.neighbour = book_.make(Op::variable, {}, book_.name(form[1].text.substr(1)));
+            script_.neighbour = variable_named(book_, form[1].text.substr(1));
             script_.company = read_formula(commons_, form[2]);
         } else if (form.starts_with("when") || form.starts_with("whenever")) {
             read_trigger(form);
@@ -83,7 +111,32 @@ private:
             }
         } else if (form.starts_with("until")) {
             script_.until = amount(form.list_of(2, "(until TIME)")[1]);
+        } else if (form.starts_with("day")) {
+            script_.day = span_in(form.list_of(2, "(day LENGTH)")[1]);
+        } else if (form.starts_with("wording")) {
+            script_.wording.add(form);
+        } else if (form.starts_with("map")) {
+            if (std::exchange(script_.map, &form)) throw InputError(form.where, "a world has only one map");
+        } else if (is_shift(form)) {
+            script_.shifts.push_back(shift_of(form));
         }
+    }
+
+    static double span_in(const SExpr& form) {
+        constexpr double shortest = 1e-3;
+        if (amount(form) < shortest) form.reject("a length of time of at least 0.001");
+        return amount(form);
+    }
+
+    Script::Shift shift_of(const SExpr& form) {
+        if (form.starts_with("terrain")) {
+            if (!first_shift_) first_shift_ = &form;
+            const bool has_words = form.size() > 1 && !form[1].is_list();
+            return {form.from(has_words ? 2 : 1), has_words ? unquoted(form[1], "what happens") : "the map changes"};
+        }
+        Script::Shift shift = shift_of(form[2]);
+        form.starts_with("at") ? shift.time = amount(form[1]) : shift.period = span_in(form[1]);
+        return shift;
     }
 
     Script::Part& part(const SExpr& form) {
@@ -96,53 +149,89 @@ private:
     }
 
     void read_clauses(Script::Part& part, std::span<const SExpr> items) {
-        while (!items.empty()) {
-            const SExpr& key = items[0];
-            std::size_t length = 1;
-            while (length < items.size() && !items[length].text.starts_with(':')) ++length;
-            const std::span<const SExpr> values = items.subspan(1, length - 1);
-            items = items.subspan(length);
+        for_each_clause(items, [&](const SExpr& key, std::span<const SExpr> values) {
             auto* facts = key.is(":is")         ? &part.truths
                           : key.is(":believes") ? &part.beliefs
                           : key.is(":spreads")  ? &part.lies
                                                 : nullptr;
             if (facts) {
                 std::ranges::move(read_facts(commons_, values), std::back_inserter(*facts));
-            } else if ((key.is(":wants") || key.is(":needs")) && (values.size() == 1 || values.size() == 2)) {
-                part.wants.push_back({{objective_of(commons_, read_formula(commons_, values[0], "t"))},
-                                      {values.size() == 2 ? amount(values[1]) : 1, key.is(":needs")}});
+            } else if ((key.is(":wants") || key.is(":needs")) && !values.empty()) {
+                part.wants.push_back(want_of(values, key.is(":needs")));
             } else if (key.is(":helps") && values.size() == 1) {
                 part.helpfulness = amount(values[0]);
             } else {
                 key.reject(
-                    ":is, :believes or :spreads with facts, :wants or :needs with a goal and a priority, or :helps "
-                    "with a priority");
+                    ":is, :believes or :spreads with facts, :wants or :needs with a goal, or :helps with a "
+                    "priority");
+            }
+        });
+    }
+
+    Script::Want want_of(std::span<const SExpr> values, bool is_standing) {
+        Script::Want want{{objective_of(commons_, read_formula(commons_, values[0], "t"))}, {.standing = is_standing}};
+        for (const SExpr& item : values.subspan(1)) {
+            if (item.text.starts_with('"')) {
+                want.label = unquoted(item, "its name");
+            } else {
+                want.desire.priority = amount(item);
             }
         }
+        return want;
     }
 
     void read_trigger(const SExpr& form) {
         std::vector<Phrase> settings;
+        std::vector<Script::Shift> shifts;
         for (const SExpr& item : form.from(2)) {
+            if (item.starts_with("terrain")) {
+                shifts.push_back(shift_of(item));
+                continue;
+            }
             const Phrase formula = read_formula(commons_, item);
             const bool is_denied = formula.is(Op::negation);
             const Phrase& setting = is_denied ? formula[0] : formula;
             if (!setting.is(Op::equal) || !setting[0].is(Op::value) || (is_denied && setting[1] != commons_.truth))
-                item.reject("(FLUENT), (not (FLUENT)) or (= FLUENT VALUE)");
+                item.reject("(FLUENT), (not (FLUENT)), (= FLUENT VALUE) or (terrain ...)");
             settings.push_back(setting[0][1]);
             settings.push_back(is_denied ? commons_.falsity : setting[1]);
         }
         script_.triggers.push_back({read_formula(commons_, form[1]),
-                                    book_.make(Op::symbol, settings, book_.name("set")), form.starts_with("whenever")});
+                                    book_.make(Op::symbol, settings, book_.name("set")), std::move(shifts),
+                                    form.starts_with("whenever")});
     }
 
     Commons& commons_;
     Phrasebook& book_;
     Script script_;
     Map<Phrase, std::size_t> places_;
+    const SExpr* first_shift_ = nullptr;
 };
 
 }  // namespace
+
+Text find_file(const SExpr& name, const Finder& find) {
+    const std::string_view path = unquoted(name, "a file name");
+    std::optional<Text> text = find ? find(path, name.where.source->name()) : std::nullopt;
+    if (!text) throw InputError(name.where, fmt::format("cannot find {}", name.text));
+    return std::move(*text);
+}
+
+std::vector<SExpr> read_world(std::vector<Lore::File> files, const Finder& find, std::deque<Source>& sources) {
+    std::vector<SExpr> forms;
+    for (Lore::File& file : files) gather_forms({std::move(file.name), std::move(file.contents)}, find, sources, forms);
+    return forms;
+}
+
+void for_each_clause(std::span<const SExpr> items,
+                     const std::function<void(const SExpr&, std::span<const SExpr>)>& visit) {
+    while (!items.empty()) {
+        std::size_t length = 1;
+        while (length < items.size() && !items[length].text.starts_with(':')) ++length;
+        visit(items[0], items.subspan(1, length - 1));
+        items = items.subspan(length);
+    }
+}
 
 Settings read_settings(std::span<const SExpr> forms, Settings settings) {
     for (const SExpr& form : forms) {

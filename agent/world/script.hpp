@@ -1,15 +1,19 @@
 // What a world file says: the true facts, the characters, and the rules of the stage. docs/run.md gives the forms.
 #pragma once
 
+#include <deque>
+
 #include "agent/commons.hpp"
+#include "agent/world/wording.hpp"
 
 namespace hence::agent {
 
-// In all of these, agent-self stands for the character concerned.
+// In all of these, agent-self stands for the character concerned. The forms that it was read from must outlive it.
 struct Script {
     struct Want {
         Wish wish;
         Desire desire;
+        std::string label;  // what the chronicle calls it
     };
     struct Part {
         Phrase name;
@@ -17,14 +21,21 @@ struct Script {
         std::vector<Statement> beliefs;  // known to it, whether or not they are so
         std::vector<Statement> lies;     // what it tells others
         std::vector<Want> wants;
-        double helpfulness = 1;  // the priority that it gives a favour
+        std::optional<double> helpfulness;  // the priority that it gives a favour
     };
     struct Sight {
         Phrase fluent, condition;
     };
+    // A change to the map.
+    struct Shift {
+        std::span<const SExpr> overlay;
+        std::string_view words;
+        double time = 0, period = 0;  // unless a trigger has it; with no period it happens once
+    };
     struct Trigger {
         Phrase condition;
         Phrase settings;  // (set FLUENT VALUE FLUENT VALUE...), over the condition's variables
+        std::vector<Shift> shifts;
         bool repeats = false;
     };
     struct Chance {
@@ -45,12 +56,28 @@ struct Script {
     std::vector<Trigger> triggers;
     std::vector<Chance> odds, failures;
     std::vector<Gossip> gossip;
-    std::optional<double> until;
+    const SExpr* map = nullptr;
+    std::vector<Shift> shifts;
+    std::optional<double> until, day;
+    Wording wording;
 };
 
-// A world is read in two passes, since its settings are needed to make the crowd. Each throws InputError.
+// Finds a file that a world names, given the name of the file that does.
+using Finder = decltype(LoadOptions::include);
+
+// Each of these throws InputError. Settings are read apart, since they are needed to make the crowd.
+std::vector<SExpr> read_world(std::vector<Lore::File> files, const Finder& find, std::deque<Source>& sources);
 Settings read_settings(std::span<const SExpr> forms, Settings settings);
 Script read_script(Commons& commons, std::span<const SExpr> forms);
+Text find_file(const SExpr& name, const Finder& find);
+
+// Visits each :keyword, with the items up to the next.
+void for_each_clause(std::span<const SExpr> items,
+                     const std::function<void(const SExpr&, std::span<const SExpr>)>& visit);
+
+inline Phrase variable_named(Phrasebook& book, std::string_view name) {
+    return book.make(Op::variable, {}, book.name(name));
+}
 
 // Whether the pattern's variables can be given values that make it the phrase. One variable may take two.
 bool fits(const Phrase& pattern, const Phrase& phrase);

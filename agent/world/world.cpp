@@ -2,9 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <numeric>
 
+#include "logic/preconditions.hpp"
+
 namespace hence::agent {
+namespace {
+
+// As an author writes a condition, without `value` and `= true`.
+Phrase timeless(Phrasebook& book, const Phrase& phrase) {
+    if (phrase.is(Op::equal) && phrase[0].is(Op::value) && phrase[1].is(Op::truth)) return timeless(book, phrase[0]);
+    if (phrase.is(Op::value)) return timeless(book, phrase[1]);
+    std::vector<Phrase> args;
+    for (const Phrase& arg : phrase.args()) args.push_back(timeless(book, arg));
+    return args.empty() ? phrase : book.make(phrase.op(), args, phrase.head());
+}
+
+}  // namespace
 
 World::World(Commons& commons, const Script& script, std::uint64_t seed)
     : commons_(commons),
@@ -15,11 +30,44 @@ World::World(Commons& commons, const Script& script, std::uint64_t seed)
       spent_(script.triggers.size()) {
     Changes ignored;
     for (const auto& [subject, value] : script.facts) {
+        if (!is_formula(subject)) truth_.put(subject, {value, {}, commons.time}, ignored);
+    }
+    // The theory's bounds and disjunctions still count, unless the world shows them to be wrong.
+    for (const auto& [subject, value] : truth_.is_consistent() ? std::span<const Statement>() : script.facts) {
         if (!is_formula(subject)) set(subject, value, ignored);
     }
     for (const auto& [subject, value] : script.facts) {
         if (is_formula(subject)) truth_.take(subject, {value, {}, commons.time}, ignored);
     }
+    settle_unknowns();
+    for (const Script::Shift& shift : script.shifts) shifts_due_.push_back(shift.time);
+}
+
+// A closed fluent that the world does not state is false, if it can be.
+void World::settle_unknowns() {
+    std::vector<Phrase> open;
+    for (const Term fluent : commons_.theory.unknowns()) {
+        const Phrase subject = commons_.subject(book_.phrase(fluent));
+        if (commons_.is_closed(subject) && !truth_.value(subject)) open.push_back(subject);
+    }
+    Changes ignored;
+    const auto suppose = [&](const Phrase& subject, const Phrase& value) {
+        truth_.put(subject, {value, {}, commons_.time}, ignored);
+    };
+    for (const Phrase& subject : open) suppose(subject, commons_.falsity);
+    if (open.empty() || truth_.is_consistent()) return;
+    for (const Phrase& subject : open) suppose(subject, {});
+    for (const Phrase& subject : open) {
+        for (const Phrase& value : {commons_.falsity, commons_.truth, Phrase()}) {
+            suppose(subject, value);
+            if (truth_.is_consistent()) break;
+        }
+    }
+}
+
+void World::assume(std::span<const Statement> statements) {
+    Changes ignored;
+    for (const auto& [subject, value] : statements) set(subject, value, ignored);
 }
 
 void World::set(const Phrase& subject, const Phrase& value, Changes& changes) {
@@ -46,12 +94,34 @@ void World::introduce(const Script::Part& part) {
     }
 }
 
-World::Attempt World::attempt(const Deed& deed, Phase phase) {
+// The first condition for starting that is false, or else the first that is open.
+std::optional<std::string> World::objection(Scene& scene, const Deed& deed, bool is_proved) const {
+    std::optional<std::string> fault = scene.obstacle(deed, Phase::start);
+    if (!fault) return fault;
+    Terms terms(commons_.theory.shared_terms());
+    const Term occurs =
+        terms.make(Op::occurs, {book_.term(deed.actor, terms), terms.occurrence(0), book_.term(deed.action, terms)});
+    const Term precondition = precondition_of(terms, *commons_.domain.action_named(occurs[2].head()), occurs);
+    Phrase open;
+    for (const Term part : conjuncts(precondition)) {
+        const Phrase condition = commons_.view_of(deed.actor).outward(book_, book_.phrase(part));
+        const std::optional<bool> truth = scene.holds(condition);
+        if (truth == false)
+            return condition.has(Op::variable) ? fault
+                                               : "it is not so that " + commons_.describe(timeless(book_, condition));
+        if (!truth && !open) open = condition;
+    }
+    if (!open) return fault;
+    return is_proved ? std::nullopt
+                     : std::optional("the world does not state that " + commons_.describe(timeless(book_, open)));
+}
+
+World::Attempt World::attempt(const Deed& deed, Phase phase, bool is_proved) {
     Attempt attempt;
     {
         Scene scene(truth_, commons_.view_of(deed.actor));
         const bool starts = phase == Phase::start || !deed.duration;
-        attempt.obstacle = scene.obstacle(deed, starts ? Phase::start : Phase::throughout);
+        attempt.obstacle = starts ? objection(scene, deed, is_proved) : scene.obstacle(deed, Phase::throughout);
         if (!attempt.obstacle && !starts) attempt.obstacle = scene.obstacle(deed, Phase::finish);
         if (!attempt.obstacle) attempt.consequences = scene.consequences(deed, phase);
         attempt.handled = scene.consulted();
@@ -103,28 +173,49 @@ void World::take_back(const Changes& effects) {
     for (const Change& effect : effects) set(effect.subject, undone(truth_, effect), ignored);
 }
 
-std::optional<Rational> World::duration(const Deed& deed) const {
-    return Scene(truth_, commons_.view_of(deed.actor)).duration(deed);
+std::optional<Rational> World::duration(Deed deed, const std::optional<Rational>& planned) const {
+    deed.duration = planned;
+    if (planned && !Scene(truth_, commons_.view_of(deed.actor)).obstacle(deed, Phase::start)) return planned;
+    deed.duration.reset();
+    const std::optional<Rational> least = Scene(truth_, commons_.view_of(deed.actor)).duration(deed);
+    return least ? least : planned;
 }
 
-Changes World::keep_time() {
-    Changes changes;
-    truth_.catch_up(changes, /*is_world=*/true);
-    return changes;
-}
-
-Changes World::fire_triggers() {
-    Changes changes;
-    for (std::size_t i = 0; i < spent_.size(); ++i) {
-        const auto& [condition, settings, repeats] = script_.triggers[i];
-        if (spent_[i]) continue;
-        for (const Phrase& instance : std::vector(Scene(truth_).instances(settings, condition))) {
-            spent_[i] = !repeats;
-            for (std::size_t j = 0; j + 1 < instance.size(); j += 2)
-                set(commons_.subject(instance[j]), instance[j + 1], changes);
-        }
+World::News World::keep_time() {
+    constexpr double noise = 1e-9;
+    News news;
+    truth_.catch_up(news.changes, /*is_world=*/true);
+    for (std::size_t i = 0; i < shifts_due_.size(); ++i) {
+        if (shifts_due_[i] > commons_.time + noise) continue;
+        const double period = news.shifts.emplace_back(&script_.shifts[i])->period;
+        shifts_due_[i] += period > 0 ? period * (std::floor((commons_.time + noise - shifts_due_[i]) / period) + 1)
+                                     : std::numeric_limits<double>::infinity();
     }
-    return changes;
+    return news;
+}
+
+double World::next_happening() const {
+    double next = truth_.next_happening();
+    for (const double due : shifts_due_) next = std::min(next, due);
+    return next;
+}
+
+// All are tested before any takes effect, so that two which undo each other take turns.
+World::News World::fire_triggers() {
+    News news;
+    std::vector<Phrase> settings;
+    for (std::size_t i = 0; i < spent_.size(); ++i) {
+        const Script::Trigger& trigger = script_.triggers[i];
+        if (spent_[i]) continue;
+        const std::vector<Phrase> instances = Scene(truth_).instances(trigger.settings, trigger.condition);
+        if (instances.empty()) continue;
+        spent_[i] = !trigger.repeats;
+        for (const Phrase& instance : instances) std::ranges::copy(instance.args(), std::back_inserter(settings));
+        for (const Script::Shift& shift : trigger.shifts) news.shifts.push_back(&shift);
+    }
+    for (std::size_t i = 0; i < settings.size(); i += 2)
+        set(commons_.subject(settings[i]), settings[i + 1], news.changes);
+    return news;
 }
 
 std::vector<Phrase> World::visible_to(const Phrase& name) const {
@@ -156,9 +247,13 @@ bool World::holds_for(const Phrase& name, const Objective& objective, std::vecto
     Scene scene(truth_, commons_.view_of(name));
     const std::optional<bool> truth = scene.holds(book_.replace(objective.closed, commons_.self, name));
     consulted = scene.consulted();
-    // What the present state cannot show, such as an order of events or what someone knows, the proof has shown.
+    // What the present state cannot show, the proof has shown.
+    return truth.value_or(!is_evident(objective));
+}
+
+bool is_evident(const Objective& objective) {
     const Phrase& goal = objective.closed;
-    return truth.value_or(goal.has(Op::before) || goal.has(Op::knows) || goal.has(Op::occurs) || !goal.has(Op::end));
+    return goal.has(Op::end) && !goal.has(Op::before) && !goal.has(Op::knows) && !goal.has(Op::occurs);
 }
 
 std::optional<Belief> World::reading_of(const Phrase& subject) const {

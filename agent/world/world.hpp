@@ -18,20 +18,30 @@ public:
         Consequences consequences;
     };
 
+    // What the world did of itself.
+    struct News {
+        Changes changes;
+        std::vector<const Script::Shift*> shifts;
+    };
+
     World(Commons& commons, const Script& script, std::uint64_t seed);
 
     // A statement from the script, for one character.
     Statement about(const Phrase& name, const Statement& statement) const;
     void introduce(const Script::Part& part);
+    void assume(std::span<const Statement> statements);
 
     // An action without a duration has only a finish.
-    Attempt attempt(const Deed& deed, Phase phase);
+    // A condition that the world leaves open stands in the way, unless the actor has a proof of it.
+    Attempt attempt(const Deed& deed, Phase phase, bool is_proved);
     void take_back(const Changes& effects);
-    std::optional<Rational> duration(const Deed& deed) const;
+    // The one planned if the world allows it, and otherwise the least that it does. Nothing if the action has none.
+    std::optional<Rational> duration(Deed deed, const std::optional<Rational>& planned = {}) const;
 
-    // Each returns what it changed.
-    Changes keep_time();
-    Changes fire_triggers();
+    News keep_time();
+    News fire_triggers();
+    // As of the last keeping of time; infinity if there is none.
+    double next_happening() const;
 
     std::vector<Phrase> visible_to(const Phrase& name) const;
     bool is_within_earshot(const Phrase& name, const Phrase& other) const;
@@ -47,6 +57,8 @@ public:
     const Beliefs& truth() const { return truth_; }
 
 private:
+    void settle_unknowns();
+    std::optional<std::string> objection(Scene& scene, const Deed& deed, bool is_proved) const;
     void set(const Phrase& subject, const Phrase& value, Changes& changes);
     void choose_outcomes(const Deed& deed, Consequences& consequences);
     void invent_values(Consequences& consequences);
@@ -57,7 +69,11 @@ private:
     Beliefs truth_;
     std::mt19937_64 dice_;
     std::vector<bool> spent_;  // for each trigger
+    std::vector<double> shifts_due_;
     std::uint64_t invented_ = 0;
 };
+
+// Whether the present state can show that the goal holds. It cannot show an order of events, or what someone knows.
+bool is_evident(const Objective& objective);
 
 }  // namespace hence::agent

@@ -165,6 +165,10 @@ void FormulaReader::variables(std::span<const SExpr> forms, TermList& variables,
     for (std::size_t i = 0; i < forms.size(); ++i) {
         if (forms[i].is("-") && i + 1 < forms.size() && vocabulary_) {
             const Term sort = terms_.name(forms[++i].word("the name of a sort"));
+            if (forms[i].is("any") && !vocabulary_->is_sort(sort)) {
+                unsorted = variables.size();
+                continue;
+            }
             vocabulary_->check_sort(sort, forms[i]);
             for (; unsorted < variables.size(); ++unsorted) guards.push_back(terms_.apply(sort, {variables[unsorted]}));
             continue;

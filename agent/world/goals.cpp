@@ -1,0 +1,107 @@
+// What characters make of their goals, and whether the world agrees.
+#include <fmt/format.h>
+
+#include "agent/world/simulation.hpp"
+
+namespace hence::agent {
+namespace {
+
+std::string_view verb_for(Notice::Kind kind) {
+    switch (kind) {
+        case Notice::Kind::planned: return "plan for";
+        case Notice::Kind::broken: return "replan for";
+        case Notice::Kind::aborted: return "cease to";
+        case Notice::Kind::achieved: return "achieve";
+        case Notice::Kind::stuck: return "have no plan for";
+        case Notice::Kind::undecided: return "find no plan for";
+        case Notice::Kind::abandoned: return "give up on";
+        case Notice::Kind::accepted: return "agree to";
+        case Notice::Kind::refused: return "refuse to";
+        case Notice::Kind::revised: return "find out that";
+    }
+    return {};
+}
+
+}  // namespace
+
+void Simulation::hear_out(Character& character) {
+    while (std::optional<Notice> notice = character.agent.notice()) report(character, std::move(*notice));
+}
+
+void Simulation::report(Character& character, Notice notice, const Character* asker) {
+    using Kind = Notice::Kind;
+    const auto errand = std::ranges::find(character.errands, notice.goal, &Errand::id);
+    const bool is_errand = errand != character.errands.end() && notice.kind != Kind::aborted;
+    notice.subject = is_errand && !errand->want->label.empty() ? errand->want->label : script_.wording(notice.subject);
+    if (is_errand) errand->undecided = notice.kind == Kind::undecided;
+    if (is_errand && notice.kind == Kind::achieved && !is_standing(*errand))
+        return check_achievement(character, *errand, notice);
+
+    // Why there is no plan is an argument in the theory's own terms.
+    const bool is_formal = notice.kind == Kind::stuck || notice.kind == Kind::undecided || notice.kind == Kind::refused;
+    const std::string reason = is_formal ? notice.reason : script_.wording.within(notice.reason);
+    // The deeds themselves show that a need was met, or that a new plan was found.
+    bool is_plain =
+        notice.kind == Kind::achieved || (notice.kind == Kind::planned && (!is_errand || errand->is_replanning));
+    if (is_errand) errand->is_replanning = notice.kind == Kind::broken;
+    std::string text = notice.kind == Kind::revised ? fmt::format("{} {}", verb_for(notice.kind), reason)
+                                                    : fmt::format("{} {}{}{}", verb_for(notice.kind), notice.subject,
+                                                                  reason.empty() ? "" : ": ", reason);
+    if (const auto intention = notice.kind == Kind::planned ? character.agent.intention() : std::nullopt) {
+        if (options_.detailed) text += fmt::format(": {}", fmt::join(intention->steps, " "));
+        if (!intention->hopes.empty()) {
+            text += script_.wording.within(fmt::format(", hoping that {}", fmt::join(intention->hopes, " and ")));
+            is_plain = false;
+        }
+    }
+    record(is_plain ? Entry::Kind::detail : Entry::Kind::thought, &character, std::move(text), asker);
+    if (notice.kind == Kind::aborted) stop(character, notice.order);
+}
+
+// To know a thing is to be right about it.
+bool Simulation::is_fulfilled(Character& character, const Errand& errand, std::vector<Phrase>& consulted) {
+    const Objective& objective = *errand.want->wish.objective;
+    const auto is_mistaken = [&](const Phrase& subject) {
+        const std::optional<Belief> belief = character.belief(subject);
+        const Phrase value = world_.truth().value(subject);
+        return belief && value && belief->value != commons_.book.text(value);
+    };
+    return world_.holds_for(character.part.name, objective, consulted) &&
+           !(objective.closed.has(Op::knows) && std::ranges::any_of(consulted, is_mistaken));
+}
+
+// A character that thinks itself done looks to make sure, and if it is not, sets out again.
+void Simulation::check_achievement(Character& character, Errand& errand, const Notice& notice) {
+    std::vector<Phrase> consulted;
+    if (is_fulfilled(character, errand, consulted)) {
+        std::erase_if(character.errands, [&](const Errand& one) { return one.id == notice.goal; });
+        return record(Entry::Kind::thought, &character, fmt::format("{} {}", verb_for(notice.kind), notice.subject));
+    }
+    record(Entry::Kind::thought, &character, fmt::format("find that {} is still to be achieved", notice.subject));
+    show(character, consulted);
+    if (++errand.disappointments < commons_.settings.patience)
+        errand.id = character.agent.want(errand.want->wish, errand.want->desire);
+}
+
+// A goal about the present may hold without its owner's knowing.
+Simulation::Ending Simulation::take_stock() {
+    Ending ending = Ending::fulfilled;
+    for (Character& character : characters_) {
+        for (const Errand& errand : character.errands) {
+            if (is_standing(errand)) continue;
+            const Objective& objective = *errand.want->wish.objective;
+            std::vector<Phrase> consulted;
+            const bool holds = is_evident(objective) && is_fulfilled(character, errand, consulted);
+            const Phrase shown = world_.about(character.part.name, {objective.shown}).subject;
+            record(Entry::Kind::thought, &character,
+                   fmt::format(
+                       "end {} {}", holds ? "up with" : "without",
+                       errand.want->label.empty() ? script_.wording(commons_.describe(shown)) : errand.want->label));
+            if (!holds && ending != Ending::unfulfilled)
+                ending = errand.undecided ? Ending::undecided : Ending::unfulfilled;
+        }
+    }
+    return ending;
+}
+
+}  // namespace hence::agent
