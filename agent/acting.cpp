@@ -29,7 +29,8 @@ void gather_values(const Phrase& pattern, const Phrase& action, std::vector<Phra
 std::optional<Order> Mind::next() {
     keep_time();
     if (is_linked() && !scheduler_->problem_of(*this)) {
-        if (deliberate()) return std::nullopt;
+        awaits_prover_ = awaits_prover_ || deliberate() != nullptr;
+        if (awaits_prover_) return std::nullopt;
         unlink();
     }
     const Step* step = course_ && doubt_.empty() && !scheduler_->problem_of(*this) ? course_->next() : nullptr;

@@ -236,7 +236,10 @@ void Mind::conclude(const Problem& problem, Solution solution) {
     ++(is_recheck ? commons_.counts.rechecks : solution.searched ? commons_.counts.searches : commons_.counts.reuses);
     wake();
     if (!solution.lemma) {
-        if (is_recheck) return break_course(solved, solution.reason);
+        if (is_recheck) {
+            break_course(solved, solution.reason);
+            return scheduler_->hasten(*this);
+        }
         get_stuck(solved, solution.is_impossible ? Kind::stuck : Kind::undecided, std::move(solution.reason));
         if (Aim* kept = find_aim(problem.goal)) kept->has_news = is_stale;
         return;

@@ -102,7 +102,10 @@ private:
     std::string describe(const Phrase& subject, const Phrase& value) const;
     void note(Notice::Kind kind, const Aim& aim, std::string reason = {});
     void note(Note note);
-    void wake() { scheduler_->wake(*this); }
+    void wake() {
+        awaits_prover_ = false;
+        scheduler_->wake(*this);
+    }
 
     // Choosing.
     Aim* find_aim(GoalId goal);
@@ -158,6 +161,8 @@ private:
     std::optional<Draft> restored_;
     std::string doubt_;     // why the course must be proved again before it goes on
     bool excused_ = false;  // it has just been proved again, so that a little more lateness will not stop it
+
+    bool awaits_prover_ = false;  // nothing has changed since deliberating left something to prove
 
     std::vector<Undertaking> under_way_;
     std::vector<Worker> workers_;

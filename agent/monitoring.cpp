@@ -64,7 +64,9 @@ void Mind::absorb(const Changes& changes, bool is_news) {
                 call_off(one.id, std::move(*obstacle));
         }
         if (!course_ || is_own_doing(change)) continue;
-        const bool is_context = is_atom(change.subject) || is_happening(change.subject);
+        // To learn of an atom that was unknown takes nothing from a proof, but may dash a hope.
+        const bool is_context = is_happening(change.subject) ||
+                                (is_atom(change.subject) && (change.before.value || course_->lemma->is_hopeful));
         if (!is_context && !course_->is_upset_by(change.subject, change.after, finished())) continue;
         doubt(!change.before.value || is_context
                   ? fmt::format("it learned {}", describe(change.subject, change.after))

@@ -160,8 +160,9 @@ std::shared_ptr<const Objective> objective_of(Commons& commons, const Phrase& go
     Objective objective{goal, book.phrase(closed), book.phrase(without_time(slate.terms, closed, end))};
     objective.drifts = closed.has(Op::clock);
     for (const Term part : conjuncts(closed)) {
+        const Term core = part.is(Op::negation) ? part[0] : part;
         const bool is_plain =
-            part.is(Op::equal) && part[0].is(Op::value) && part[0][0] == end && part[1].is_identifier();
+            core.is(Op::equal) && core[0].is(Op::value) && core[0][0] == end && core[1].is_identifier();
         objective.plain = objective.plain && is_plain;
         for_each_part(part, Op::value, [&](Term value) {
             const Term fluent = value[1];
@@ -169,9 +170,10 @@ std::shared_ptr<const Objective> objective_of(Commons& commons, const Phrase& go
             objective.vague = objective.vague || !is_primitive;
             objective.drifts = objective.drifts ||
                                (!commons.domain.rates.empty() && (!is_primitive || commons.domain.rate_of(fluent)));
-            if (is_primitive)
-                objective.parts.push_back(
-                    {commons.subject(book.phrase(fluent)), is_plain ? book.phrase(part[1]) : Phrase()});
+            if (!is_primitive) return;
+            const Statement asked{commons.subject(book.phrase(fluent)), is_plain ? book.phrase(core[1]) : Phrase()};
+            objective.parts.push_back({asked.subject, core == part ? asked.value : Phrase()});
+            if (is_plain && core != part) objective.denied.push_back(asked);
         });
     }
     // A predicate with a time is given by rules, which may read any fluent.

@@ -230,10 +230,10 @@ bool holds(const Beliefs& beliefs, const Objective& objective) {
         const Phrase value = part.value ? beliefs.value(part.subject) : Phrase();
         return value && value != part.value;
     };
-    if (std::ranges::any_of(objective.parts, differs)) return false;
-    if (objective.plain && beliefs.formulas().empty())
-        return std::ranges::all_of(objective.parts,
-                                   [&](const Statement& part) { return bool(beliefs.value(part.subject)); });
+    const auto agrees = [&](const Statement& part) { return beliefs.value(part.subject) == part.value; };
+    const auto is_known = [&](const Statement& part) { return bool(beliefs.value(part.subject)); };
+    if (std::ranges::any_of(objective.parts, differs) || std::ranges::any_of(objective.denied, agrees)) return false;
+    if (objective.plain && beliefs.formulas().empty()) return std::ranges::all_of(objective.parts, is_known);
     return Scene(beliefs).holds(objective.closed).value_or(false);
 }
 

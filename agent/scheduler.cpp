@@ -22,18 +22,33 @@ public:
         constexpr double longest = 1e6;
         if (allowance.seconds < longest) {
             const std::chrono::duration<double> span(std::max(allowance.seconds, 0.0));
-            deadline_ = Budget::Clock::now() + std::chrono::duration_cast<Budget::Clock::duration>(span);
+            const auto length = std::chrono::duration_cast<Clock::duration>(span);
+            last_look_ = Clock::now();
+            deadline_ = last_look_ + length;
+            widest_margin_ = length / 8;
         }
     }
 
     void charge(std::uint64_t work) { counts_.work += work; }
     std::uint64_t spent() const { return counts_.work - began_at_; }
-    bool is_out() const { return spent() >= allowed_ || (deadline_ && Budget::Clock::now() >= *deadline_); }
+
+    // Time is up when another stretch as long as the longest so far, such as a call to Z3, would overrun it.
+    bool is_out() {
+        if (spent() >= allowed_) return true;
+        if (!deadline_) return false;
+        const Clock::time_point now = Clock::now();
+        margin_ = std::clamp(now - std::exchange(last_look_, now), margin_, widest_margin_);
+        return now + margin_ >= *deadline_;
+    }
 
 private:
+    using Clock = Budget::Clock;
+
     Counts& counts_;
     std::uint64_t began_at_, allowed_;
-    std::optional<Budget::Clock::time_point> deadline_;
+    std::optional<Clock::time_point> deadline_;
+    Clock::time_point last_look_;
+    Clock::duration margin_{}, widest_margin_{};
 };
 
 struct Scheduler::Worker {

@@ -27,6 +27,11 @@ public:
     void wake(Thinker& thinker) {
         if (!thinker.is_linked()) waiting_.push_back(thinker);
     }
+    // For one that has already waited its turn.
+    void hasten(Thinker& thinker) {
+        thinker.unlink();
+        waiting_.push_front(thinker);
+    }
     // The problem that is being solved for it, if any.
     const Problem* problem_of(const Thinker& thinker) const;
     void cancel(const Thinker& thinker);

@@ -79,8 +79,9 @@ public:
     void live() {
         if (order_ && --frames_left_ > 0) return;
         if (order_) finish(*std::exchange(order_, {}));
-        if (agent.status() != Agent::Status::acting) return;
-        if (std::optional<agent::Order> next = agent.next()) order_ = std::make_unique<agent::Order>(std::move(*next));
+        std::optional<agent::Order> next = agent.next();
+        if (!next) return;
+        order_ = std::make_unique<agent::Order>(std::move(*next));
         frames_left_ = 1 + roll(10);
     }
 
@@ -122,7 +123,7 @@ struct Frames {
 };
 
 Frames play_frames(const agent::Lore& lore, std::size_t count) {
-    constexpr std::size_t most_frames = 100'000;
+    constexpr std::size_t most_frames = 20'000;
     agent::Crowd crowd(lore);
     std::mt19937 dice(1);
     Frames frames;

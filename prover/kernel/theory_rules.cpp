@@ -13,8 +13,10 @@ void evaluate(const Line& line, Scope& scope) {
 void arithmetic(const Line& line, Scope& scope) {
     TermList premises;
     for (const LineId premise : line.premises) premises.push_back(scope.proof[premise].formula);
+    scope.query.budget.spend(Budget::poll_interval);
     require(scope.query.arithmetic.entails(span_of(premises), line.formula), "Z3 does not find that this follows");
     const bool may_be_absurd = scope.is_hypothetical() || scope.proof.claim == Proof::Claim::answer;
+    scope.query.budget.spend(Budget::poll_interval);
     require(may_be_absurd || scope.query.arithmetic.satisfiable(span_of(premises)),
             "the premises contradict each other");
 }

@@ -146,7 +146,9 @@ void Background::require_satisfiable() {
             formulas.push_back(writer.formula(*items_[other]));
         }
         const Term absurd = reasoner_.terms.boolean(false);
-        if (formulas.size() > 1 && reasoner_.query.arithmetic.entails(span_of(formulas), absurd)) {
+        if (formulas.size() < 2) continue;
+        reasoner_.query.budget.spend(Budget::poll_interval);
+        if (reasoner_.query.arithmetic.entails(span_of(formulas), absurd)) {
             throw Contradiction(writer, reasoner_.theory, draft.write(absurd, Rule::arithmetic));
         }
     }
@@ -172,6 +174,7 @@ Found Background::calculate(Term formula) {
     if (premises.empty() && !may_be_valid) return {};
     for (const bool truth : {true, false}) {
         const Term claim = truth ? formula : reasoner_.terms.negation(formula);
+        reasoner_.query.budget.spend(Budget::poll_interval);
         if (reasoner_.query.arithmetic.entails(span_of(premises), claim)) {
             return reasoner_.remember(formula, {reasoner_.terms.boolean(truth), draft.write(claim, Rule::arithmetic)});
         }

@@ -8,6 +8,31 @@ namespace {
 
 constexpr const char* quenched = "(not (thirsty npc))";
 
+std::vector<std::string> quench(const Lore& lore) {
+    Crowd crowd(lore);
+    Agent jill(crowd, "jill");
+    jill.want("(not (thirsty jill))");
+
+    std::vector<std::string> done;
+    for (int frame = 0; jill.status() != Agent::Status::idle; ++frame) {
+        crowd.set_time(frame / 60.0);
+        crowd.think({.seconds = 0.002});
+        if (const std::optional<Order> order = jill.next()) {
+            done.push_back(order->action);
+            jill.succeed(order->id);  // a game would report once the action is over
+        }
+    }
+    return done;
+}
+
+TEST_CASE("the manual's loop works") {
+    CHECK(quench(lore_of(well())) == Texts{"(walk well)", "draw", "(walk home)", "drink"});
+    const std::string manual = project_file("docs/agents.md");
+    const std::size_t from = manual.find("```cpp") + 6;
+    CHECK_THAT(project_file("tests/agent/acting_test.cpp"),
+               ContainsSubstring(manual.substr(from, manual.find("```", from) - from)));
+}
+
 TEST_CASE("an agent hands out its plan a step at a time, and believes the effects") {
     Game game(well());
     game.npc.want(quenched);
@@ -79,6 +104,18 @@ TEST_CASE("only an observation that breaks an assumption causes a replan, which 
     CHECK(game.news() == "broken: it assumed (down east), but (not (down east))\nplanned\n");
     CHECK(game.crowd.counts().replans == 1);
     CHECK(play(game.npc) == Texts{"(go east hall)", "(go hall west)", "(cross west)", "seize"});
+}
+
+TEST_CASE("a change to a closed table is checked, and a new fact of an open one need not be") {
+    Game game(drawbridges() + "(predicate haunted)");
+    game.npc.want("(caught hero)");
+    game.crowd.think();
+    game.npc.observe("(haunted gong)");
+    CHECK(game.npc.status() == Agent::Status::acting);
+    game.npc.observe("(not (path hall gong))");
+    CHECK(game.news() == "planned\n");
+    game.npc.observe("(not (path hall east))");
+    CHECK_THAT(game.news(), ContainsSubstring("broken: it learned (not (path hall east))"));
 }
 
 TEST_CASE("a fact that only finished steps needed is no longer watched") {
