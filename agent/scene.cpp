@@ -5,9 +5,20 @@
 namespace hence::agent {
 namespace {
 
+void set_write(std::vector<Statement>& writes, Statement write) {
+    const auto earlier = std::ranges::find(writes, write.subject, &Statement::subject);
+    if (earlier == writes.end()) {
+        writes.push_back(std::move(write));
+    } else if (write.value) {
+        earlier->value = std::move(write.value);
+    }
+}
+
+}  // namespace
+
 // What a Reasoner needs to exist before it does. The backdrop is shared, and is lent a planner and a clock.
-struct Stage {
-    Stage(const Beliefs& beliefs, const Persona& view)
+struct SceneSetting {
+    SceneSetting(const Beliefs& beliefs, const Persona& view)
         : backdrop(beliefs.backdrop(view)), asked(*backdrop, limit, beliefs.commons.arithmetic) {
         constexpr std::uint64_t most_work = 2'000'000;
         backdrop->planner = beliefs.commons.book.term(view.inner ? view.inner : beliefs.persona.inner, asked.terms);
@@ -22,21 +33,10 @@ struct Stage {
     Query asked;
 };
 
-void set_write(std::vector<Statement>& writes, Statement write) {
-    const auto earlier = std::ranges::find(writes, write.subject, &Statement::subject);
-    if (earlier == writes.end()) {
-        writes.push_back(std::move(write));
-    } else if (write.value) {
-        earlier->value = std::move(write.value);
-    }
-}
-
-}  // namespace
-
-class Scene::Onlooker : private Stage, public narration::Reasoner {
+class Scene::Onlooker : private SceneSetting, public narration::Reasoner {
 public:
     Onlooker(const Beliefs& beliefs, const Persona& view)
-        : Stage(beliefs, view),
+        : SceneSetting(beliefs, view),
           Reasoner(asked, Proof::Claim::plan, false),
           beliefs_(beliefs),
           book_(beliefs.commons.book),

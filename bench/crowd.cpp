@@ -80,7 +80,7 @@ public:
         if (order_ && --frames_left_ > 0) return;
         if (order_) finish(*std::exchange(order_, {}));
         std::optional<agent::Order> next = agent.next();
-        if (!next) return;
+        if (!next) return ensure_busy();
         order_ = std::make_unique<agent::Order>(std::move(*next));
         frames_left_ = 1 + roll(10);
     }
@@ -92,6 +92,14 @@ public:
 private:
     static constexpr int held = -1;
     int roll(int sides) { return static_cast<int>(dice_() % sides); }
+
+    void ensure_busy() {
+        if (agent.status() == Agent::Status::thinking || is_done()) return;
+        std::string story = "an NPC has stopped short of its goal";
+        while (const auto notice = agent.notice())
+            story += fmt::format("\n{} {}", name_of(notice->kind), notice->reason);
+        throw std::logic_error(story);
+    }
 
     void finish(const agent::Order& order) {
         const auto argument = [&](std::size_t i) { return order.arguments.at(i)[1] - '0'; };
@@ -123,7 +131,6 @@ struct Frames {
 };
 
 Frames play_frames(const agent::Lore& lore, std::size_t count) {
-    constexpr std::size_t most_frames = 20'000;
     agent::Crowd crowd(lore);
     std::mt19937 dice(1);
     Frames frames;
@@ -132,7 +139,6 @@ Frames play_frames(const agent::Lore& lore, std::size_t count) {
     npcs.reserve(count);
     while (npcs.size() < count) npcs.emplace_back(crowd, dice);
     for (int frame = 0; !std::ranges::all_of(npcs, &Npc::is_done); ++frame) {
-        ensure(frames.thinking.size() < most_frames, "some NPC never reaches its goal");
         crowd.set_time(frame / 60.0);
         const double began = cpu_seconds(), began_by_wall = seconds();
         crowd.think({.seconds = frame_budget});
@@ -174,7 +180,7 @@ void time_frames(Targets& targets, const agent::Lore& lore, std::size_t count) {
 // NPCs are replaced as they finish, so agents, goals and lemmas come and go as well.
 void weigh_replans(Targets& targets, const agent::Lore& lore, std::size_t count) {
     constexpr std::size_t samples = 10;
-    agent::Crowd crowd(lore);
+    agent::Crowd crowd(lore, {.patience = 1000});
     std::mt19937 dice(1);
     std::vector<std::optional<Npc>> npcs(100);
     std::vector<double> heap;

@@ -111,9 +111,11 @@ TEST_CASE("a change to a closed table is checked, and a new fact of an open one 
     game.npc.want("(caught hero)");
     game.crowd.think();
     game.npc.observe("(haunted gong)");
-    CHECK(game.npc.status() == Agent::Status::acting);
-    game.npc.observe("(not (path hall gong))");
     CHECK(game.news() == "planned\n");
+    CHECK(game.crowd.counts().rechecks == 0);
+    game.npc.observe("(not (path hall gong))");
+    CHECK(game.news().empty());
+    CHECK(game.crowd.counts().rechecks == 1);
     game.npc.observe("(not (path hall east))");
     CHECK_THAT(game.news(), ContainsSubstring("broken: it learned (not (path hall east))"));
 }
