@@ -27,9 +27,11 @@ void gather_values(const Phrase& pattern, const Phrase& action, std::vector<Phra
 }  // namespace
 
 std::optional<Order> Mind::next() {
+    // A game asks every agent in every frame, and most of a busy crowd is waiting its turn.
+    if (awaits_prover_ && is_linked()) return std::nullopt;
     keep_time();
     if (is_linked() && !scheduler_->problem_of(*this)) {
-        awaits_prover_ = awaits_prover_ || deliberate() != nullptr;
+        awaits_prover_ = deliberate() != nullptr;
         if (awaits_prover_) return std::nullopt;
         unlink();
     }

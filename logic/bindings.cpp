@@ -1,5 +1,7 @@
 #include "logic/bindings.hpp"
 
+#include <array>
+
 #include "logic/rational.hpp"
 
 namespace hence {
@@ -7,6 +9,12 @@ namespace {
 
 template <class Change>
 Term map_args(Terms& terms, Term term, const Change& change) {
+    // Most terms have one or two arguments, and proving is mostly substituting.
+    if (term.size() == 1 || term.size() == 2) {
+        const std::array args{change(term[0]), term.size() == 2 ? change(term[1]) : Term()};
+        const bool is_same = args[0] == term[0] && (term.size() == 1 || args[1] == term[1]);
+        return is_same ? term : terms.with_args(term, {args.data(), term.size()});
+    }
     TermList args;
     bool changed = false;
     for (const Term arg : term.args()) {

@@ -2,6 +2,8 @@
 
 #include <z3++.h>
 
+#include <deque>
+
 #include "logic/containers.hpp"
 
 namespace hence {
@@ -19,10 +21,16 @@ public:
                            std::vector<Rational>* values = nullptr) {
         formulas_.clear();
         numbers_.clear();
+        z3::expr_vector parts(context_);
+        for (const Term formula : formulas) parts.push_back(truth_of(formula));
+        if (denied) parts.push_back(!truth_of(denied));
+        const z3::expr question = z3::mk_and(parts);
+        if (const auto known = verdicts_.find(question.id()); known != verdicts_.end() && !values)
+            return known->second.result;
         solver_.push();
-        for (const Term formula : formulas) solver_.add(truth_of(formula));
-        if (denied) solver_.add(!truth_of(denied));
+        solver_.add(question);
         z3::check_result result = solver_.check();
+        remember(question, result);
         if (result == z3::sat && values) {
             const z3::model model = solver_.get_model();
             for (const Term unknown : unknowns) {
@@ -37,6 +45,21 @@ public:
     }
 
 private:
+    struct Verdict {
+        z3::expr question;  // held, so that Z3 gives its id to no other
+        z3::check_result result;
+    };
+
+    // The guide, the narrator and the kernel ask the same things, and Z3 shares equal expressions.
+    void remember(const z3::expr& question, z3::check_result result) {
+        constexpr std::size_t most_kept = 1024;
+        if (result == z3::unknown || !verdicts_.emplace(question.id(), Verdict{question, result}).second) return;
+        asked_.push_back(question.id());
+        if (asked_.size() <= most_kept) return;
+        verdicts_.erase(asked_.front());
+        asked_.pop_front();
+    }
+
     z3::expr unknown(const z3::sort& sort) {
         return context_.constant(context_.int_symbol(static_cast<int>(formulas_.size() + numbers_.size())), sort);
     }
@@ -90,6 +113,8 @@ private:
     z3::context context_;
     z3::solver solver_;
     Map<Term, z3::expr> formulas_, numbers_;
+    Map<unsigned, Verdict> verdicts_;  // by the question's id
+    std::deque<unsigned> asked_;       // those ids, oldest first
 };
 
 Arithmetic::Arithmetic() = default;

@@ -37,7 +37,15 @@ LineId Writer::Draft::write(Term formula, Rule rule, std::optional<LineId> last)
 }
 
 LineId Writer::write(Term formula, Rule rule, std::initializer_list<LineId> premises, std::span<const Term> terms) {
-    return proof.add({formula, rule, premises, {terms.begin(), terms.end()}});
+    // Lines are slow to move, so they are built in place, with room for a short plan from the start.
+    constexpr std::size_t usual_lines = 256;
+    if (proof.lines.size() == proof.lines.capacity() && !proof.lines.empty()) proof.lines.reserve(usual_lines);
+    Line& line = proof.lines.emplace_back();
+    line.formula = formula;
+    line.rule = rule;
+    for (const LineId premise : premises) line.premises.push_back(premise);
+    for (const Term term : terms) line.terms.push_back(term);
+    return static_cast<LineId>(proof.lines.size() - 1);
 }
 
 LineId Writer::once(Term formula, Rule rule, std::initializer_list<LineId> premises) {
@@ -73,8 +81,13 @@ Proof Writer::pruned() const {
     std::vector<LineId> renumbered(proof.lines.size());
     for (std::size_t i = 0; i < proof.lines.size(); ++i) {
         if (!needed[i]) continue;
-        renumbered[i] = kept.add(proof.lines[i]);
-        for (LineId& premise : kept.lines.back().premises) premise = renumbered[index(premise)];
+        const Line& line = proof.lines[i];
+        renumbered[i] = static_cast<LineId>(kept.lines.size());
+        Line& copy = kept.lines.emplace_back();
+        copy.formula = line.formula;
+        copy.rule = line.rule;
+        for (const LineId premise : line.premises) copy.premises.push_back(renumbered[index(premise)]);
+        for (const Term term : line.terms) copy.terms.push_back(term);
     }
     return kept;
 }
