@@ -99,6 +99,27 @@ class Commands(unittest.TestCase):
                               capture_output=True, text=True, timeout=30)
         self.assertRegex(f"{done.returncode} {done.stdout}", r"(?s)^(0 .*cost 2|3 gave up: .*limit)")
 
+    def test_products_of_unknowns_do_not_hang_z3(self) -> None:
+        x = [f"(value t-now x{k % 12})" for k in range(24)]
+        facts = [f"(= (+ (* {x[k]} {x[k]} {x[k + 1]} {x[k + 5]}) (* {x[k + 3]} {x[k + 7]} {x[k + 2]})) {7 * k + 3})"
+                 for k in range(12)]
+        theory = self.write("quartic.tal", "".join(facts) + f"(goal (> {x[0]} 1000))")
+        self.assertIn("gave up", self.hence(3, "ask", theory, "--time-limit", "2"))
+        bounded = self.write("bounded.tal", f"(<= 0 {x[0]}) (<= {x[0]} 3) (<= 0 {x[1]}) (<= {x[1]} 4)")
+        self.hence(0, "ask", bounded, "--goal", f"(<= (* {x[0]} {x[1]}) 12)")
+
+    def test_endless_input_is_refused_at_a_limit(self) -> None:
+        self.assertIn("larger than the limit", self.hence(2, "plan", "/dev/zero"))
+        os.mkfifo(self.folder / "silent")
+        self.hence(3, "plan", "silent", "--time-limit", "0.1")
+
+    def test_nesting_and_cycles_end_quickly_under_a_cap_on_memory_and_time(self) -> None:
+        caps = ("--memory-limit", "100", "--time-limit", "10")
+        self.assertIn("limit of 256", self.hence(2, "plan", self.write("deep.tal", "(" * 10**6), *caps))
+        self.assertIn("4096 bits", self.hence(2, "plan", self.write("vast.tal", "(goal (< 1 1e999999999))"), *caps))
+        self.write("b.tal", '(include "a.tal")')
+        self.hence(0, "plan", self.write("a.tal", '(include "b.tal") (goal true)'), *caps)
+
     def test_ctrl_c_stops_cleanly(self) -> None:
         with subprocess.Popen([HENCE, "plan", self.write("endless.tal", ENDLESS)], stdout=subprocess.PIPE) as running:
             time.sleep(1)
