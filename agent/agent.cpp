@@ -59,7 +59,10 @@ bool Settings::set(std::string_view name, double value) {
 
 Crowd::Crowd(const Lore& lore, const Settings& settings)
     : commons_(std::make_shared<Commons>(lore.loaded_, checked(settings))),
-      scheduler_(std::make_shared<Scheduler>(commons_)) {}
+      scheduler_(std::make_shared<Scheduler>(commons_)) {
+    // Indexing the lore's atoms cannot be paused, so it is done before the first frame.
+    if (settings.warm_up) Beliefs(*commons_, commons_->persona(commons_->self)).backdrop();
+}
 
 Fact Crowd::fact(std::string_view text) {
     return {std::make_shared<const std::vector<Statement>>(read_facts(*commons_, text))};

@@ -105,6 +105,7 @@ HENCE_API hence_status hence_crowd_counts(const hence_crowd* crowd, hence_counts
 HENCE_API hence_status hence_agent_new(hence_crowd* crowd, const char* name, hence_agent** agent);
 HENCE_API hence_status hence_agent_restore(hence_crowd* crowd, const char* saved, hence_agent** agent);
 HENCE_API void hence_agent_free(hence_agent* agent);
+HENCE_API hence_status hence_agent_name(const hence_agent* agent, const char** name);
 HENCE_API hence_status hence_agent_state(const hence_agent* agent, hence_state* state);
 
 HENCE_API hence_status hence_agent_observe(hence_agent* agent, const char* facts, const hence_provenance* provenance);

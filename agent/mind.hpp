@@ -1,5 +1,6 @@
-// All that there is to one agent. mind.cpp chooses goals and plans, monitoring.cpp takes in change, acting.cpp hands
-// out orders, reports.cpp hears how they went, explaining.cpp answers questions, and saving.cpp saves and restores.
+// All that there is to one agent. mind.cpp chooses goals, planning.cpp gets plans for them, monitoring.cpp takes in
+// change, acting.cpp hands out orders, reports.cpp hears how they went, explaining.cpp answers questions, and
+// saving.cpp saves and restores.
 #pragma once
 
 #include "agent/course.hpp"

@@ -154,7 +154,7 @@ private:
                           : is_atom(subject)
                               ? subject.is_identifier()
                               : is_formula(subject) && !subject.has(Op::variable) && !subject.has(Op::open);
-        if (!fits) form[1].reject("a fluent or a fact");
+        if (!fits || is_of_a_proof(subject)) form[1].reject("a fluent or a fact");
         const bool takes_any_value = is_fluent(subject) || (is_happening(subject) && subject[0].is(Op::value));
         if (held && !takes_any_value && held != commons_.truth && (held != commons_.falsity || !is_atom(subject)))
             form[2].reject("a truth value");
@@ -184,7 +184,8 @@ private:
 
     void read_goal(const SExpr& form) {
         const Phrase goal = general(required(form[2]));
-        if (goal.op() < Op::equal && !goal.is(Op::symbol) && !goal.is_identifier()) form[2].reject("a formula");
+        if ((goal.op() < Op::equal && !goal.is(Op::symbol) && !goal.is_identifier()) || is_of_a_proof(goal))
+            form[2].reject("a goal");
         const auto id = static_cast<GoalId>(count(form[1]));
         if (id == GoalId() || index(id) > mind_->last_goal_ || mind_->find_aim(id))
             form[1].reject("a new goal's number");
@@ -217,6 +218,9 @@ private:
         return items.back();
     }
 
+    static bool is_of_a_proof(const Phrase& phrase) {
+        return phrase.has(Op::parameter) || phrase.has(Op::fresh) || phrase.has(Op::occurrence);
+    }
     static bool is_nothing(const SExpr& form) { return form.is_list() && form.size() == 0; }
     Phrase required(const SExpr& form) { return commons_.book.phrase(read_exact(terms_, form)); }
     Phrase general(const Phrase& phrase) {

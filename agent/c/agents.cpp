@@ -129,6 +129,10 @@ hence_status hence_agent_restore(hence_crowd* crowd, const char* saved, hence_ag
 
 void hence_agent_free(hence_agent* agent) { delete agent; }
 
+hence_status hence_agent_name(const hence_agent* agent, const char** name) {
+    return guarded([&] { lend(required(agent).name(), name); });
+}
+
 hence_status hence_agent_state(const hence_agent* agent, hence_state* state) {
     return guarded([&] { required(state) = static_cast<hence_state>(required(agent).status()); });
 }

@@ -159,6 +159,7 @@ class Calls(unittest.TestCase):
         saved = self.get(c.c_char_p, "agent_save", self.npc)
         self.library.hence_agent_free(self.npc)
         self.npc = self.get(c.c_void_p, "agent_restore", self.crowd, saved)
+        self.assertEqual(self.get(c.c_char_p, "agent_name", self.npc).value, b"npc")
         value = c.c_char_p()
         told = self.get(Provenance, "agent_belief", self.npc, b"(agent-owner object-axe)", c.byref(value))
         self.assertEqual((value.value, told.source, told.time), (b"agent-smith", b"agent-ann", 4))
