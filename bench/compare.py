@@ -22,6 +22,7 @@ from statistics import geometric_mean
 
 TARGETS = json.loads(Path(__file__).with_name("targets.json").read_text())
 FLOOR_SECONDS = 0.01  # below this, a time is mostly the cost of starting a process
+VAL_SECONDS = 60  # on recursive derived predicates, VAL may never finish
 LONG_SECONDS = 0.1  # the share of proof and check is taken over the tasks that take longer
 
 
@@ -37,6 +38,14 @@ class Run:
 def kill(group: int) -> None:
     with contextlib.suppress(ProcessLookupError):
         os.killpg(group, signal.SIGKILL)
+
+
+def judge(val: str, domain: Path, problem: Path, plan: Path) -> str:
+    try:
+        words = [val, "-t", "0.001", str(domain), str(problem), str(plan)]
+        return subprocess.run(words, capture_output=True, text=True, timeout=VAL_SECONDS).stdout
+    except subprocess.TimeoutExpired:
+        return ""
 
 
 def attempt(command: str, domain: Path, problem: Path, limit: float, val: str | None) -> Run | None:
@@ -55,9 +64,9 @@ def attempt(command: str, domain: Path, problem: Path, limit: float, val: str | 
             return None
         value = None
         if val:
-            verdict = subprocess.run([val, "-t", "0.001", domain, problem, plan], capture_output=True, text=True).stdout
+            verdict = judge(val, domain, problem, plan)
             if "Plan valid" not in verdict:
-                print(f"VAL rejects the plan of {words[0]} for {problem}", file=sys.stderr)
+                print(f"VAL does not accept the plan of {words[0]} for {problem}", file=sys.stderr)
                 return None
             value = next(map(float, re.findall(r"Final value: (\S+)", verdict)), None)
         errors.seek(0)

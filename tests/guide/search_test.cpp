@@ -6,7 +6,9 @@
 #include <limits>
 
 #include "logic/print.hpp"
+#include "prover/guide/ground/grounder.hpp"
 #include "prover/guide/guide.hpp"
+#include "prover/guide/search/detours.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/theories.hpp"
 
@@ -135,4 +137,29 @@ TEST_CASE("steps that can only lead to dead ends do not stall the search") {
         search(domain, fmt::format("(:objects {}) (:init {}) (:goal (and {}))", tiles, floor, goal));
     CHECK(searched.kind == Guidance::Kind::found);
     CHECK(searched.work < 20'000'000);
+}
+
+TEST_CASE("an errand is seen to on another visit, and the trip for it is cut") {
+    test::Session session(R"((define (domain d) (:predicates (at ?x) (letter ?x) (posted ?x))
+        (:action go :parameters (?x ?y) :precondition (at ?x) :effect (and (not (at ?x)) (at ?y)))
+        (:action post :parameters (?x) :precondition (at ?x) :effect (posted ?x))
+        (:action collect :parameters (?x) :precondition (at ?x) :effect (letter ?x)))
+      (define (problem p) (:domain d) (:objects a b c) (:init (at a)) (:goal (and (posted b) (letter b) (posted c)))))");
+    const guide::Task task = *guide::ground_closed(session.query).task;
+    guide::Path plan;
+    for (const auto* step : {"(go a b)", "(post b)", "(go b c)", "(post c)", "(go c b)", "(collect b)"}) {
+        const auto found = std::ranges::find(task.operators, step, [&](const guide::Operator& event) {
+            return print(guide::step_of(event, session.query.terms).action);
+        });
+        plan.push_back(static_cast<guide::OperatorId>(found - task.operators.begin()));
+    }
+    guide::StateSpace space(task, session.budget);
+    guide::Heuristics heuristics(space, task.goal);
+    Statistics statistics;
+    guide::Problem problem = heuristics.pose(task.initial, task.goal, statistics);
+    guide::Costs costs(space);
+    CHECK(guide::cut_detours(plan, problem, costs, 10'000));
+    CHECK(plan.size() == 5);
+    for (const guide::OperatorId step : plan) REQUIRE(space.advance(problem.start, step));
+    CHECK(space.holds(problem.start.data(), task.goal));
 }

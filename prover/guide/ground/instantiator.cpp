@@ -70,6 +70,25 @@ std::optional<Fact> Instantiator::fact(const Literal& literal) const {
     return static_cast<Fact>(literal.relation->ground[row]);
 }
 
+void Instantiator::add_named(const Formula& formula, Slots open, Facts& named) const {
+    open.insert(open.end(), formula.instances.variables.begin(), formula.instances.variables.end());
+    for (const Formula& part : formula.parts) add_named(part, open, named);
+    const Literal& literal = formula.literal;
+    if (!literal.changes()) return;
+    const auto is_open = [&](Slot slot) { return std::ranges::count(open, slot) > 0; };
+    if (std::ranges::none_of(literal.slots, is_open)) {
+        if (const std::optional<Fact> found = fact(literal)) named.push_back(*found);
+        return;
+    }
+    const Relation& relation = *literal.relation;
+    const auto fits = [&](Slot slot, Term argument) { return frame_.values[slot] == argument || is_open(slot); };
+    query_.budget.spend(relation.size() / 4);
+    for (Relation::Row row = 0; row < relation.size(); ++row) {
+        if (std::ranges::equal(literal.slots, relation[row].args(), fits))
+            named.push_back(static_cast<Fact>(relation.ground[row]));
+    }
+}
+
 bool Instantiator::add(Formula& formula, Conjunction& conjunction) {
     switch (formula.kind) {
         case Formula::Kind::literal: return add_literal(formula.literal, conjunction);

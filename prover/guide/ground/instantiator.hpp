@@ -37,6 +37,8 @@ public:
     bool add(Formula& formula, Conjunction& conjunction);
     // A derived fact that holds where one of the conjunctions does.
     Fact disjunction(std::span<const Conjunction> parts);
+    // Adds the facts that the formula names for any values of its quantified variables, or of those in `open`.
+    void add_named(const Formula& formula, Slots open, Facts& named) const;
     // Null if the atom is never true.
     std::optional<Fact> fact(const Literal& literal) const;
     // Null if it is undefined in every state.

@@ -91,8 +91,10 @@ bool OperatorBuilder::build(LiftedEvent& event, Operator& built) {
         }
     }
     rule_out_clashes();
+    drop_idle_conditions();
     reconcile_updates();
     if (!possible_) return false;
+    if (task_.separation > 0) note_idle_reads(event);
     if (!ruled_out_.empty()) precondition.forbidden.push_back(instantiator_.disjunction(ruled_out_));
     built.precondition = precondition.keep_in(task_);
     built.change = keep(plain_);
@@ -179,6 +181,45 @@ void OperatorBuilder::rule_out_clashes() {
             }
         }
     }
+}
+
+// To delete a fact if it holds is to delete it, and likewise to add one, unless another effect may do the opposite.
+void OperatorBuilder::drop_idle_conditions() {
+    if (conditional_.empty()) return;
+    Facts added = plain_.adds;
+    Facts deleted = plain_.deletes;
+    for (const Draft& draft : conditional_) {
+        added.insert(added.end(), draft.adds.begin(), draft.adds.end());
+        deleted.insert(deleted.end(), draft.deletes.begin(), draft.deletes.end());
+    }
+    sort_unique(added);
+    sort_unique(deleted);
+    std::erase_if(conditional_, [&](const Draft& draft) {
+        const auto& [required, forbidden, comparisons] = draft.condition;
+        if (required.size() + forbidden.size() != 1 || !comparisons.empty() || !draft.updates.empty()) return false;
+        if (draft.deletes != required || draft.adds != forbidden) return false;
+        if (overlap(added, required) || overlap(deleted, forbidden)) return false;
+        plain_.deletes.insert(plain_.deletes.end(), required.begin(), required.end());
+        plain_.adds.insert(plain_.adds.end(), forbidden.begin(), forbidden.end());
+        return true;
+    });
+    sort_unique(plain_.adds);
+    sort_unique(plain_.deletes);
+}
+
+// Events are kept apart if one changes what the other's conditions name, even to no purpose, as PDDL 2.1 has it. A
+// change of nothing carries those facts.
+void OperatorBuilder::note_idle_reads(const LiftedEvent& event) {
+    Draft reads;
+    for (const Formula& part : event.precondition.parts) {
+        if (part.kind != Formula::Kind::literal) instantiator_.add_named(part, {}, reads.condition.required);
+    }
+    for (const LiftedEffect& effect : event.effects)
+        instantiator_.add_named(effect.condition, effect.locals.variables, reads.condition.required);
+    sort_unique(reads.condition.required);
+    remove_all(reads.condition.required, plain_.condition.required);
+    remove_all(reads.condition.required, plain_.deletes);
+    if (!reads.condition.empty()) conditional_.push_back(std::move(reads));
 }
 
 void OperatorBuilder::reconcile_updates() {

@@ -29,6 +29,8 @@ private:
     bool add_change(const LiftedChange& change, Draft& draft);
     void rule_out(Conjunction condition);
     void rule_out_clashes();
+    void drop_idle_conditions();
+    void note_idle_reads(const LiftedEvent& event);
     void reconcile_updates();
     void reconcile(Update& a, Update& b, Conjunction both);
     void extract_duration(Durative& durative);

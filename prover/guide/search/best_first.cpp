@@ -66,7 +66,7 @@ private:
     // Where quantities can grow, a path may never end, so dfs finishes each band of depths before it enters the next.
     Cost band_of(Cost depth) const {
         constexpr Cost band = 32;
-        return settings_.order == Search::dfs && !space_.task().quantities.empty() ? depth / band : 0;
+        return settings_.order == Search::dfs && space_.counts() ? depth / band : 0;
     }
 
     void estimate(Node node) {

@@ -17,8 +17,12 @@ public:
           landmarks_(features.landmarks ? std::make_unique<LandmarkCount>(problem) : nullptr),
           tree_(space_, problem.start.data(), bytes_per_node + (landmarks_ ? landmarks_->bytes_per_node() : 0)),
           state_(problem.start) {
-        if (features.lookahead) lookahead_.emplace(problem);
-        if (features.novelty) novelty_.emplace(space_, true);
+        if (features.lookahead) {
+            lookahead_.emplace(problem);
+        } else {
+            givers_ = problem.relaxation.invert(problem.relaxation.gives);
+        }
+        if (features.novelty) novelty_.emplace(problem.relaxation, true);
         for (const Measure measure : {relaxed_length, landmarks_left, novelty}) {
             if ((measure == landmarks_left && !landmarks_) || (measure == novelty && !novelty_)) continue;
             if (measure != novelty) queues_.push_back({measure, true});
@@ -42,8 +46,9 @@ public:
 private:
     static constexpr std::size_t bytes_per_node = 128;
     static constexpr std::size_t nodes_before_symmetry = 256;
-    // The turns that the preferred queues gain whenever a measure falls to a new low.
-    static constexpr std::int64_t boost = 1000;
+    // The turns that the preferred queues gain whenever a measure falls to a new low. Their lead is limited, or a
+    // long run of progress would shut out the other steps for good.
+    static constexpr std::int64_t boost = 40, max_lead = 120;
 
     enum Measure : std::uint8_t { relaxed_length, landmarks_left, novelty };
     // A queue holds parents, and not their many successors. All the queues go on from where the last one stopped.
@@ -54,8 +59,8 @@ private:
         OpenList<std::uint64_t, Node> open = {};
     };
     struct Progress {
-        std::uint32_t next_preferred = 0, end_preferred = 0;  // in `preferred_`
-        std::uint32_t next_other = 0;                         // among the applicable operators
+        std::uint32_t next_preferred = 0, end_planned = 0, end_preferred = 0;  // in `preferred_`
+        std::uint32_t next_other = 0;                                          // among the applicable operators
     };
 
     bool is_goal(Node node) const { return space_.holds(tree_[node], problem_.goal); }
@@ -72,7 +77,10 @@ private:
     std::optional<OperatorId> next_step(Queue& queue) {
         const Node parent = queue.open.oldest();
         Progress& progress = progress_[index(parent)];
-        if (progress.next_preferred < progress.end_preferred) return preferred_[progress.next_preferred++];
+        // Where there are very many alternatives, one queue still gets on without them.
+        const bool narrow = queue.preferred && queue.measure == landmarks_left;
+        if (progress.next_preferred < (narrow ? progress.end_planned : progress.end_preferred))
+            return preferred_[progress.next_preferred++];
         if (queue.preferred) return {};
         if (std::exchange(listed_, parent) != parent) space_.applicable(tree_[parent], applicable_);
         if (progress.next_other < applicable_.size()) return applicable_[progress.next_other++];
@@ -109,19 +117,52 @@ private:
     void expand(Node node) {
         const State state = tree_[node];
         const std::optional<std::uint32_t> length = problem_.planner.plan(state, problem_.goals);
-        if (!length) return;
+        if (!length) return leap_less_far(node);
         note_expansion(problem_, tree_, node);
         progress_.resize(tree_.size());
         progress_[index(node)].next_preferred = static_cast<std::uint32_t>(preferred_.size());
         for (const OperatorId id : problem_.planner.operators()) {
             if (space_.holds(state, space_.task()[id].precondition)) preferred_.push_back(id);
         }
+        progress_[index(node)].end_planned = static_cast<std::uint32_t>(preferred_.size());
+        if (!lookahead_) prefer_alternatives(state);
         progress_[index(node)].end_preferred = static_cast<std::uint32_t>(preferred_.size());
         enqueue(node, *length);
         if (lookahead_) {
             std::copy_n(state, state_.size(), state_.data());
-            const Path& steps = lookahead_->follow(state_);
-            if (steps.size() > 1) note(tree_.insert(state_.data(), node, steps));
+            leap_ = lookahead_->follow(state_);
+            land(node);
+        }
+    }
+
+    void land(Node from) {
+        if (leap_.size() > 1) note(tree_.insert(state_.data(), from, leap_));
+        if (!fresh_) leap_.clear();
+    }
+
+    // One bad step spoils a whole leap, so after a dead end its first half is tried.
+    void leap_less_far(Node dead_end) {
+        if (leap_.empty()) return;
+        leap_.resize(leap_.size() / 2);
+        std::copy_n(tree_[tree_.parent(dead_end)], state_.size(), state_.data());
+        for (const OperatorId id : leap_) space_.advance(state_, id);
+        land(tree_.parent(dead_end));
+    }
+
+    // The relaxed plan picks one of several like ways to each subgoal. Lookahead tries the others by itself.
+    void prefer_alternatives(State state) {
+        const Relaxation& relaxation = problem_.relaxation;
+        const auto is_ready = [&](Relaxation::Move move) {
+            const auto holds = [&](Relaxation::Proposition needed) { return relaxation.holds(state, needed); };
+            return !relaxation.is_free(move) && std::ranges::all_of(relaxation.needs[move], holds);
+        };
+        for (const Relaxation::Proposition subgoal : problem_.planner.subgoals()) {
+            const Relaxation::Move planned = problem_.planner.supporter(subgoal);
+            if (!is_ready(planned)) continue;
+            space_.budget().spend(givers_[subgoal].size() / 8);
+            for (const Relaxation::Move move : givers_[subgoal]) {
+                if (move != planned && is_ready(move)) preferred_.push_back(relaxation.owner(move));
+            }
         }
     }
 
@@ -135,7 +176,8 @@ private:
         space_.budget().spend(2 * queues_.size());
         for (Queue& queue : queues_) {
             queue.open.push(keys[queue.measure], node);
-            if (improved && queue.preferred) queue.turns -= boost;
+            if (improved && queue.preferred)
+                queue.turns = std::max(queue.turns - boost, queues_.back().turns - max_lead);
         }
     }
 
@@ -144,12 +186,14 @@ private:
     std::unique_ptr<LandmarkCount> landmarks_;
     std::optional<Lookahead> lookahead_;
     std::optional<Novelty> novelty_;
+    Lists<Relaxation::Move> givers_;
     SearchTree tree_;
     std::optional<Symmetry> symmetry_;
     std::optional<SearchTree> canonical_;
     std::vector<Queue> queues_;
     std::vector<Progress> progress_;
     Path preferred_, applicable_;
+    Path leap_;                               // to the fresh node, if lookahead made it
     std::optional<Node> listed_;              // whose operators `applicable_` holds
     std::optional<Node> fresh_ = Node::root;  // made but not yet judged
     std::uint32_t least_left_ = UINT32_MAX;

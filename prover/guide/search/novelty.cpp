@@ -8,24 +8,25 @@ namespace {
 constexpr std::size_t max_facts_for_pairs = 2048;
 constexpr std::size_t max_bytes_for_pairs = std::size_t{24} << 20;
 
-std::uint64_t bit_of(Fact fact) { return std::uint64_t{1} << index(fact) % 64; }
+std::uint64_t bit_of(Relaxation::Proposition fact) { return std::uint64_t{1} << fact % 64; }
 
 }  // namespace
 
-Novelty::Novelty(const StateSpace& space, bool with_pairs)
-    : space_(space),
-      row_size_(space.task().facts.size() / 64 + 1),
-      with_pairs_(with_pairs && space.task().facts.size() <= max_facts_for_pairs),
+Novelty::Novelty(const Relaxation& relaxation, bool with_pairs)
+    : relaxation_(relaxation),
+      budget_(relaxation.space.budget()),
+      row_size_(relaxation.proposition_count() / 64 + 1),
+      with_pairs_(with_pairs && relaxation.proposition_count() <= max_facts_for_pairs),
       row_(row_size_) {}
 
 Novelty::Table& Novelty::table(std::uint64_t kind) {
     Table& seen = tables_[kind];
     if (seen.empty()) {
-        const std::size_t rows = with_pairs_ && bytes_ < max_bytes_for_pairs ? 1 + space_.task().facts.size() : 1;
+        const std::size_t rows = with_pairs_ && bytes_ < max_bytes_for_pairs ? 1 + relaxation_.proposition_count() : 1;
         const std::size_t bytes = rows * row_size_ * sizeof(std::uint64_t);
         bytes_ += bytes;
-        space_.budget().allocate(static_cast<std::ptrdiff_t>(bytes));
-        space_.budget().spend(bytes / 64);
+        budget_.allocate(static_cast<std::ptrdiff_t>(bytes));
+        budget_.spend(bytes / 64);
         seen.resize(rows * row_size_);
     }
     return seen;
@@ -34,17 +35,17 @@ Novelty::Table& Novelty::table(std::uint64_t kind) {
 void Novelty::list_facts(State state) {
     facts_.clear();
     std::ranges::fill(row_, 0);
-    space_.for_each_fact(state, [&](Fact fact) {
+    relaxation_.for_each_true(state, [&](Proposition fact) {
         facts_.push_back(fact);
-        row_[index(fact) / 64] |= bit_of(fact);
+        row_[fact / 64] |= bit_of(fact);
     });
-    space_.budget().spend(1 + facts_.size() / 8);
+    budget_.spend(1 + facts_.size() / 8);
 }
 
-bool Novelty::record_facts(Table& seen, std::span<const Fact> facts) const {
+bool Novelty::record_facts(Table& seen, std::span<const Proposition> facts) const {
     bool novel = false;
-    for (const Fact fact : facts) {
-        std::uint64_t& word = seen[index(fact) / 64];
+    for (const Proposition fact : facts) {
+        std::uint64_t& word = seen[fact / 64];
         novel |= (word & bit_of(fact)) == 0;
         word |= bit_of(fact);
     }
@@ -52,18 +53,18 @@ bool Novelty::record_facts(Table& seen, std::span<const Fact> facts) const {
 }
 
 // Pairs each of the facts with all those in `row_`.
-bool Novelty::record_pairs(Table& seen, std::span<const Fact> facts, bool mirror) {
-    space_.budget().spend(facts.size() * row_size_ / 24);
+bool Novelty::record_pairs(Table& seen, std::span<const Proposition> facts, bool mirror) {
+    budget_.spend(facts.size() * row_size_ / 24);
     bool novel = false;
-    for (const Fact fact : facts) {
-        std::uint64_t* partners = &seen[(1 + index(fact)) * row_size_];
+    for (const Proposition fact : facts) {
+        std::uint64_t* partners = &seen[(1 + fact) * row_size_];
         for (std::size_t word = 0; word < row_size_; ++word) {
             std::uint64_t unseen = row_[word] & ~partners[word];
             if (unseen == 0) continue;
             novel = true;
             partners[word] |= unseen;
             for (; mirror && unseen != 0; unseen &= unseen - 1) {
-                seen[(1 + word * 64 + std::countr_zero(unseen)) * row_size_ + index(fact) / 64] |= bit_of(fact);
+                seen[(1 + word * 64 + std::countr_zero(unseen)) * row_size_ + fact / 64] |= bit_of(fact);
             }
         }
     }
@@ -78,7 +79,7 @@ std::uint32_t Novelty::record(std::uint64_t kind, State state) {
     return new_fact ? 1 : new_pair ? 2 : stale;
 }
 
-std::uint32_t Novelty::record(std::uint64_t kind, State state, std::span<const Fact> added) {
+std::uint32_t Novelty::record(std::uint64_t kind, State state, std::span<const Proposition> added) {
     Table& seen = table(kind);
     const bool new_fact = record_facts(seen, added);
     if (seen.size() == row_size_) return new_fact ? 1 : stale;

@@ -4,6 +4,7 @@
 
 #include "prover/guide/numeric/strategies.hpp"
 #include "prover/guide/pruning/pairs.hpp"
+#include "prover/guide/search/detours.hpp"
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/greedy.hpp"
 #include "prover/guide/search/optimal.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::string_view first_entrant = "lookahead";
 constexpr std::string_view thrifty_entrant = "width 1";
+constexpr std::string_view diving_entrant = "width 1, diving";
 
 // Searches the task without the operators that no plan can have, if they are many enough to matter.
 class ViableSearch : public Strategy {
@@ -62,7 +64,7 @@ std::uint64_t patience(const Problem& problem, const Path& plan) {
     constexpr std::size_t few_moves = 2000;
     // Gathering makes the plan of even a tiny quest long, and the heuristics count no repetitions.
     const Task& task = problem.space.task();
-    if (!task.quantities.empty() && task.operators.size() <= 32 && plan.size() <= 2 * long_plan) return 3'000'000;
+    if (problem.space.counts() && task.operators.size() <= 32 && plan.size() <= 2 * long_plan) return 3'000'000;
     if (plan.size() > long_plan || problem.relaxation.move_count() > few_moves) return 0;
     return plan.size() <= short_plan ? 1'500'000 : 60'000;
 }
@@ -100,7 +102,7 @@ std::vector<Entrant> greedy_entrants(Problem& problem) {
         lookahead_entrant(problem),
         {thrifty_entrant, [&] { return width_search(problem, {}); }, head_start, 2},
         {"landmarks", [&] { return lazy_search(problem, {.landmarks = true, .novelty = true}); }, head_start},
-        {"width 1, diving", [&] { return width_search(problem, {.dives = true}); }, 12 * head_start},
+        {diving_entrant, [&] { return width_search(problem, {.dives = true}); }, 12 * head_start},
         {"width 2", [&] { return width_search(problem, {.pairs = true}); }, 12 * head_start},
     };
     if (PairAnalysis::suits(problem.space)) {
@@ -119,6 +121,8 @@ RaceResult find_any(Race& race, Problem& problem, std::uint64_t work_limit) {
 }
 
 RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& costs, std::uint64_t work_limit) {
+    const Budget& budget = problem.space.budget();
+    const std::uint64_t began = budget.spent();
     Race race(problem, std::move(entrants));
     RaceResult best = find_any(race, problem, work_limit);
     if (best.status != Strategy::Status::found) return best;
@@ -131,11 +135,14 @@ RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& cos
     const auto offer = [&](RaceResult other) {
         if (other.status == Strategy::Status::found && worth(other.plan) < worth(best.plan)) best = std::move(other);
     };
-    if (best.winner == first_entrant) {
+    if (best.winner == first_entrant || best.winner == diving_entrant) {
         try_again(race, problem, best, offer);
     } else if (best.winner == numeric::hasty_entrant) {
         race.keep_only(numeric::thrifty_entrant);
         offer(find_any(race, problem, 100'000 + best.work / 2));
+    }
+    if (cut_detours(best.plan, problem, costs, 60'000 + (budget.spent() - began) / 2)) {
+        drop_needless_steps(best.plan, problem.space, problem.start.data(), problem.goal);
     }
     return best;
 }

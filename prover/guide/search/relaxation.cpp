@@ -18,7 +18,11 @@ Relaxation::Relaxation(const StateSpace& states, const Condition& goal)
     std::size_t given = 0;
     for (const Operator& event : task.operators) {
         name_parts(event.precondition);
-        for (const ConditionalChange& conditional : event.conditional) name_parts(conditional.condition);
+        for (const auto& [condition, change] : event.conditional) {
+            name_parts(condition);
+            // No move needs these, but to head off a delete is progress that the width searches should see.
+            if (!change.deletes.empty()) name_parts({.forbidden = condition.required});
+        }
         needed += event.precondition.required.size();
         given += event.change.adds.size();
     }

@@ -32,6 +32,12 @@ public:
     bool covers(const Condition& condition) const;
     std::vector<Proposition> propositions(const Condition& condition) const;
 
+    // The proposition that says so of the fact, if there is one.
+    std::optional<Proposition> literal(Fact fact, bool truth) const {
+        if (truth) return static_cast<Proposition>(fact);
+        return negations_[index(fact)] == unused ? std::nullopt : std::optional(negations_[index(fact)]);
+    }
+
     bool holds(State state, Proposition proposition) const {
         return proposition < always ? space.holds(state, static_cast<Fact>(proposition))
                                     : holds_extra(state, proposition);

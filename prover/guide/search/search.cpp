@@ -83,7 +83,7 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     const bool told =
         options.search != Search::automatic || options.heuristic != Heuristic::automatic || options.estimate;
     std::optional<numeric::Envelope> envelope;
-    if (!task.quantities.empty()) {
+    if (space.counts()) {
         envelope = numeric::envelope_of(task, budget);
         if (!envelope->obstacle.empty() || ((told || options.optimal) && numeric::soon_refuted(problem, *envelope))) {
             return conclude({Status::exhausted}, problem, envelope);

@@ -22,18 +22,28 @@ std::vector<float> likelihoods(const Task& task) {
     return result;
 }
 
+bool changes_quantity(const Operator& event) {
+    bool found = false;
+    for_each_change(event, [&](const Change& change) { found |= !change.updates.empty(); });
+    return found;
+}
+
 bool is_plain(const Task& task) {
     const auto plain = [&](const Operator& event) {
         return event.conditional.empty() && event.precondition.comparisons.empty() && task[event.cost].op == Op::number;
     };
-    return task.rules.empty() && task.quantities.empty() && task.goal.comparisons.empty() && !task.metric &&
+    return task.rules.empty() && task.goal.comparisons.empty() && !task.metric &&
            std::ranges::all_of(task.operators, plain);
 }
 
 }  // namespace
 
 StateSpace::StateSpace(const Task& task, Budget& budget)
-    : task_(task), budget_(budget), plain_(is_plain(task)), places_(task.facts.size()) {
+    : task_(task),
+      budget_(budget),
+      counts_(std::ranges::any_of(task.operators, changes_quantity)),
+      plain_(!counts_ && is_plain(task)),
+      places_(task.facts.size()) {
     budget.spend(task.facts.size() + task.operators.size() + task.rules.size());
     lay_out();
     file_operators();

@@ -28,6 +28,8 @@ public:
     std::size_t width() const { return width_; }  // in words
     // Whether the operators' lists of facts and their fixed costs are all that there is to the task.
     bool plain() const { return plain_; }
+    // Whether any operator changes a quantity.
+    bool counts() const { return counts_; }
 
     // The state with these facts, those that follow from them, and the initial quantities.
     StateBuffer pack(std::span<const Fact> facts);
@@ -64,6 +66,23 @@ public:
         }
         for (std::size_t group = 0; group < fields_.size(); ++group) {
             if (const Word chosen = choice(state, static_cast<Group>(group))) visit(members_[group][chosen - 1]);
+        }
+    }
+
+    // Visits each fact that holds in only one of the states, with whether that is the second.
+    template <class Visit>
+    void for_each_difference(State before, State after, const Visit& visit) const {
+        for (std::size_t word = 0; word * word_bits < loose_.size(); ++word) {
+            for (Word bits = before[word] ^ after[word]; bits != 0; bits &= bits - 1) {
+                const int bit = std::countr_zero(bits);
+                visit(loose_[word * word_bits + bit], (after[word] >> bit & 1) != 0);
+            }
+        }
+        for (std::size_t group = 0; group < fields_.size(); ++group) {
+            const Word left = choice(before, static_cast<Group>(group));
+            const Word taken = choice(after, static_cast<Group>(group));
+            if (left != taken && left != 0) visit(members_[group][left - 1], false);
+            if (left != taken && taken != 0) visit(members_[group][taken - 1], true);
         }
     }
 
@@ -131,7 +150,7 @@ private:
 
     const Task& task_;
     Budget& budget_;
-    bool plain_;
+    bool counts_, plain_;
     std::size_t width_ = 0;
     std::size_t first_quantity_ = 0;
     std::vector<Place> places_, fields_;

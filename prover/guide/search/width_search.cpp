@@ -15,17 +15,15 @@ public:
         : problem_(problem),
           space_(problem.space),
           tree_(space_, problem.start.data(), 2 * sizeof(Standing)),
-          novelty_(space_, features.pairs),
+          novelty_(problem.relaxation, features.pairs),
           marks_(problem.relaxation.proposition_count()),
+          is_goal_(marks_.size()),
           state_(problem.start),
           dives_(features.dives) {
         standings_.push_back({goals_left(problem.start.data())});
         novelty_.record(standings_[0].kind(), problem.start.data());
         open_.push(0, Node::root);
-        const Task& task = space_.task();
-        is_goal_.resize(task.facts.size());
-        for (const Fact fact : problem.goal.required) is_goal_[index(fact)] = true;
-        plain_ = task.rules.empty() && task.group_count == 0 && problem.goals.size() == problem.goal.required.size();
+        for (const Proposition goal : problem.goals) is_goal_[goal] = 1;
     }
 
     Status step() override {
@@ -84,39 +82,30 @@ private:
         }
     }
 
-    // Lists the facts that the step adds, and returns the goals that are left after it.
-    std::uint32_t compare_with(Node parent, const Operator& taken) {
-        const State before = tree_[parent];
+    // Lists what has come true since the parent, and returns the goals that are left.
+    std::uint32_t compare_with(Node parent) {
         added_.clear();
-        const auto gain = [&](Fact fact) {
-            if (!space_.holds(before, fact)) added_.push_back(fact);
-        };
-        if (!plain_ || !taken.conditional.empty()) {
-            space_.budget().spend(space_.width() / 2);
-            space_.for_each_fact(state_.data(), gain);
-            return goals_left(state_.data());
-        }
-        std::ranges::for_each(taken.change.adds, gain);
         std::uint32_t left = standings_[index(parent)].goals_left;
-        for (const Fact fact : added_) left -= is_goal_[index(fact)];
-        for (const Fact fact : taken.change.deletes) {
-            if (is_goal_[index(fact)] && space_.holds(before, fact) && !space_.holds(state_.data(), fact)) ++left;
-        }
-        return left;
+        space_.for_each_difference(tree_[parent], state_.data(), [&](Fact fact, bool holds) {
+            if (const auto lost = problem_.relaxation.literal(fact, !holds)) left += is_goal_[*lost];
+            if (const auto gained = problem_.relaxation.literal(fact, holds))
+                left -= is_goal_[added_.emplace_back(*gained)];
+        });
+        return problem_.goal.comparisons.empty() ? left : goals_left(state_.data());
     }
 
     void generate(Node parent, OperatorId id) {
-        space_.budget().spend(2 + space_.width() / 64);
+        space_.budget().spend(2 + space_.width() / 32);
         ++problem_.statistics.generated;
         if (!space_.apply(space_.task()[id], tree_[parent], state_.data())) return;
         const Standing before = standings_[index(parent)];
-        Standing after{compare_with(parent, space_.task()[id]), before.depth + 1};
+        Standing after{compare_with(parent), before.depth + 1};
         const std::size_t cells = met_.size();
         if (after.goals_left >= before.goals_left) {
             after = {after.goals_left, after.depth, before.subgoals, before.met, before.last_met};
-            for (const Fact fact : added_) {
-                if (marks_[index(fact)] != mark_) continue;
-                met_.emplace_back(static_cast<Proposition>(fact), after.last_met);
+            for (const Proposition gained : added_) {
+                if (marks_[gained] != mark_) continue;
+                met_.emplace_back(gained, after.last_met);
                 after.last_met = static_cast<std::uint32_t>(met_.size() - 1);
                 ++after.met;
             }
@@ -143,10 +132,9 @@ private:
     std::vector<std::uint32_t> marks_;
     std::uint32_t mark_ = 0;
     std::vector<std::uint8_t> is_goal_;
-    bool plain_;  // whether an operator's lists say all that it changes, and the goal is only facts
     StateBuffer state_;
     Path applicable_;
-    std::vector<Fact> added_;
+    std::vector<Proposition> added_;
     bool dives_;
 };
 

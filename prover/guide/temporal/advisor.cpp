@@ -119,9 +119,9 @@ private:
     // Which vehicle or worker does what decides the makespan, and each taste shares the work out differently.
     void improve() {
         constexpr std::size_t few_moves = 400, short_plan = 24;
-        constexpr std::uint32_t retries = 8;
+        constexpr std::uint32_t retries = 24;
         Budget& budget = query_.budget;
-        const std::uint64_t stop = budget.spent() + 300'000;
+        const std::uint64_t stop = budget.spent() + 300'000 + std::min<std::uint64_t>(2 * first_work_, 1'500'000);
         if (analysis_.cost_only_rises && sparing_.repertoire.task.operators.size() <= few_moves &&
             best_->sequence.size() <= short_plan) {
             const std::uint64_t work = analysis_.task.concurrent ? 60'000 : 1'000'000;
@@ -130,7 +130,7 @@ private:
             if (best.is_over) return;
         }
         for (std::uint32_t round = 1; round <= retries && budget.spent() < stop; ++round) {
-            const std::uint64_t work = std::min(stop - budget.spent(), 3 * first_work_);
+            const std::uint64_t work = std::min(stop - budget.spent(), 10'000 + 3 * first_work_);
             keep(find_any(sparing_.course, style(round), work, statistics_).solution, sparing_.course, "forecast");
         }
     }
