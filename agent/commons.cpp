@@ -109,9 +109,10 @@ Commons::Commons(std::shared_ptr<const Loaded> loaded, const Settings& chosen)
         if (arity > 0 || !in_axioms_.contains(name) || domain.written.contains(name))
             vocabulary.add_fluent({name, TermList(arity)});
     }
-    // An object has joined a sort for as long as some agent believes so.
+    // An object has joined a sort for as long as some agent believes so. agent-self may stand for any member.
     vocabulary.admit_also([this](Term member, Term sort) {
-        return Phrasebook::is_shared(book.make(Op::symbol, {book.phrase(member)}, book.phrase(sort)));
+        return member == theory.planner ||
+               Phrasebook::is_shared(book.make(Op::symbol, {book.phrase(member)}, book.phrase(sort)));
     });
     if (settings.warm_up) warm_up(arithmetic, theory);
 }

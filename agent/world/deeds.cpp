@@ -82,7 +82,9 @@ void Simulation::stop(Character& character, OrderId order) {
 
 void Simulation::finish_due(Character& character) {
     constexpr double noise = 1e-9;
-    const auto is_due = [&](const Job& job) { return job.finish <= crowd_.time() + noise; };
+    const auto is_due = [&](const Job& job) {
+        return job.finish <= crowd_.time() + noise && !world_.holds_up(job.deed);
+    };
     while (std::ranges::any_of(character.jobs, is_due)) {
         // What the character has called off does not finish.
         hear_out(character);

@@ -41,14 +41,18 @@ void Simulation::report(Character& character, Notice notice, const Character* as
     const bool is_formal = notice.kind == Kind::stuck || notice.kind == Kind::undecided || notice.kind == Kind::refused;
     const std::string reason = is_formal ? notice.reason : script_.wording.within(notice.reason);
     // The deeds themselves show that a need was met, or that a new plan was found.
-    bool is_plain =
-        notice.kind == Kind::achieved || (notice.kind == Kind::planned && (!is_errand || errand->is_replanning));
-    if (is_errand) errand->is_replanning = notice.kind == Kind::broken;
+    bool is_plain = notice.kind == Kind::achieved ||
+                    (notice.kind == Kind::planned && (!is_errand || notice.goal == character.pursued));
+    if (notice.kind == Kind::planned) character.pursued = notice.goal;
+    if (is_errand && notice.kind != Kind::planned && notice.kind != Kind::broken && notice.goal == character.pursued)
+        character.pursued = {};
     std::string text = notice.kind == Kind::revised ? fmt::format("{} {}", verb_for(notice.kind), reason)
                                                     : fmt::format("{} {}{}{}", verb_for(notice.kind), notice.subject,
                                                                   reason.empty() ? "" : ": ", reason);
-    if (const auto intention = notice.kind == Kind::planned ? character.agent.intention() : std::nullopt) {
+    if (auto intention = notice.kind == Kind::planned ? character.agent.intention() : std::nullopt) {
         if (options_.detailed) text += fmt::format(": {}", fmt::join(intention->steps, " "));
+        // A hope ends with the action that it is pinned on, which the deeds will show.
+        for (std::string& hope : intention->hopes) hope = hope.substr(0, options_.detailed ? hope.size() : hope.rfind(" after "));
         if (!intention->hopes.empty()) {
             text += script_.wording.within(fmt::format(", hoping that {}", fmt::join(intention->hopes, " and ")));
             is_plain = false;

@@ -22,7 +22,7 @@ bool is_shift(const SExpr& form) {
 // A theory without declarations may use any of these words as a predicate.
 bool is_direction(const SExpr& form, const Theory& theory) {
     const auto begins = [&](std::string_view word) { return form.starts_with(word); };
-    constexpr std::array words{"character", "everyone", "sees",  "company",  "when", "whenever", "odds",
+    constexpr std::array words{"character", "everyone", "sees",  "company",  "when", "whenever", "odds", "waits",
                                "fails",     "gossip",   "until", "settings", "map",  "wording",  "day"};
     if (form.size() < 2 || !std::ranges::any_of(words, begins)) return is_shift(form);
     const Term name = theory.shared_terms()->find_name(form[0].text);
@@ -103,6 +103,9 @@ private:
         } else if (form.starts_with("fails")) {
             script_.failures.push_back(
                 {read_action(commons_, form.list_of(3, "(fails ACTION CHANCE)")[1]), {amount(form[2], 1)}});
+        } else if (form.starts_with("waits")) {
+            script_.delays.push_back({read_action(commons_, form.list_of(3, "(waits ACTION CONDITION)")[1]),
+                                      read_formula(commons_, form[2])});
         } else if (form.starts_with("gossip")) {
             Script::Gossip& gossip = script_.gossip.emplace_back(Script::Gossip{read_action(commons_, form[1])});
             for (const SExpr& topic : form.from(2)) {
@@ -247,6 +250,14 @@ Settings read_settings(std::span<const SExpr> forms, Settings settings) {
 }
 
 Script read_script(Commons& commons, std::span<const SExpr> forms) { return ScriptReader(commons).read(forms); }
+
+Phrase timeless(Phrasebook& book, const Phrase& phrase) {
+    if (phrase.is(Op::equal) && phrase[0].is(Op::value) && phrase[1].is(Op::truth)) return timeless(book, phrase[0]);
+    if (phrase.is(Op::value)) return timeless(book, phrase[1]);
+    std::vector<Phrase> args;
+    for (const Phrase& arg : phrase.args()) args.push_back(timeless(book, arg));
+    return args.empty() ? phrase : book.make(phrase.op(), args, phrase.head());
+}
 
 bool fits(const Phrase& pattern, const Phrase& phrase) {
     if (pattern.is(Op::variable) || pattern == phrase) return true;

@@ -26,6 +26,9 @@ struct Script {
     struct Sight {
         Phrase fluent, condition;
     };
+    struct Delay {
+        Phrase action, until;
+    };
     // A change to the map.
     struct Shift {
         std::span<const SExpr> overlay;
@@ -54,6 +57,7 @@ struct Script {
     std::vector<Sight> sights;
     Phrase neighbour, company;  // a variable, and the condition under which that character is within earshot
     std::vector<Trigger> triggers;
+    std::vector<Delay> delays;
     std::vector<Chance> odds, failures;
     std::vector<Gossip> gossip;
     const SExpr* map = nullptr;
@@ -78,6 +82,9 @@ void for_each_clause(std::span<const SExpr> items,
 inline Phrase variable_named(Phrasebook& book, std::string_view name) {
     return book.make(Op::variable, {}, book.name(name));
 }
+
+// As an author writes a condition, without `value` and `= true`.
+Phrase timeless(Phrasebook& book, const Phrase& phrase);
 
 // Whether the pattern's variables can be given values that make it the phrase. One variable may take two.
 bool fits(const Phrase& pattern, const Phrase& phrase);

@@ -103,6 +103,11 @@ std::string Simulation::truth(std::string_view fluent) {
     return commons_.book.text(world_.truth().value(read_subjects(commons_, fluent).at(0)));
 }
 
+std::string Simulation::words(Statement fact) {
+    if (is_formula(fact.subject)) fact.subject = timeless(commons_.book, fact.subject);
+    return script_.wording(commons_.describe(fact));
+}
+
 // A player is told only what is done and said within earshot.
 void Simulation::record(Entry::Kind kind, const Character* who, std::string text, const Character* other) {
     const Entry entry{kind, crowd_.time(), who ? who->name : "", std::move(text)};
@@ -171,10 +176,11 @@ void Simulation::settle(std::size_t first) {
 std::optional<double> Simulation::next_moment() const {
     const double now = crowd_.time(), tick = std::floor(now) + 1;
     double next = player_rests_until_ > now ? player_rests_until_ : std::numeric_limits<double>::infinity();
-    bool is_watchful = !script_.triggers.empty() || !commons_.domain.rates.empty();
+    bool is_watchful = !script_.triggers.empty() || !script_.delays.empty() || !commons_.domain.rates.empty();
     bool has_errands = false;
     for (const Character& character : characters_) {
-        for (const Job& job : character.jobs) next = std::min(next, job.finish);
+        for (const Job& job : character.jobs)
+            next = world_.holds_up(job.deed) && job.finish <= now ? next : std::min(next, job.finish);
         // One whose action is overdue expects it to end at any instant, which is no reason to stop the clock.
         const bool is_kept_waiting = std::ranges::any_of(character.jobs, [&](const Job& job) {
             return job.order.duration && job.deed.start.to_double() + *job.order.duration <= now;

@@ -58,7 +58,7 @@ private:
         GoalId id;
         const Script::Want* want;
         int disappointments = 0;  // times that the character wrongly thought it done
-        bool undecided = false, is_replanning = false;
+        bool undecided = false;
     };
     struct Crew {
         std::vector<std::string> workers;
@@ -72,6 +72,7 @@ private:
         std::vector<Errand> errands;   // until they are seen to be done
         Map<Phrase, Crew> crews;       // by resource
         std::vector<Statement> chart;  // what its walks take
+        GoalId pursued{};              // as far as the chronicle has told
 
         std::optional<Belief> belief(const Phrase& subject) { return agent.belief(fact_of({{subject}})); }
     };
@@ -91,7 +92,7 @@ private:
 
     // `other` is a second character whose story this is part of.
     void record(Entry::Kind kind, const Character* who, std::string text, const Character* other = nullptr);
-    std::string words(const Statement& fact) { return script_.wording(commons_.describe(fact)); }
+    std::string words(Statement fact);
 
     static bool is_standing(const Errand& errand) { return errand.want->desire.standing; }
     void hear_out(Character& character);

@@ -8,18 +8,6 @@
 #include "logic/preconditions.hpp"
 
 namespace hence::agent {
-namespace {
-
-// As an author writes a condition, without `value` and `= true`.
-Phrase timeless(Phrasebook& book, const Phrase& phrase) {
-    if (phrase.is(Op::equal) && phrase[0].is(Op::value) && phrase[1].is(Op::truth)) return timeless(book, phrase[0]);
-    if (phrase.is(Op::value)) return timeless(book, phrase[1]);
-    std::vector<Phrase> args;
-    for (const Phrase& arg : phrase.args()) args.push_back(timeless(book, arg));
-    return args.empty() ? phrase : book.make(phrase.op(), args, phrase.head());
-}
-
-}  // namespace
 
 World::World(Commons& commons, const Script& script, std::uint64_t seed)
     : commons_(commons),
@@ -168,6 +156,18 @@ void World::invent_values(Consequences& consequences) {
     }
 }
 
+bool World::holds_up(const Deed& deed) const {
+    return std::ranges::any_of(script_.delays, [&](const Script::Delay& delay) {
+        return fits(delay.action, deed.action) && !is_met(deed.actor, delay.until);
+    });
+}
+
+bool World::is_met(const Phrase& name, const Phrase& condition) const {
+    return !Scene(truth_, commons_.view_of(name))
+                .instances(name, book_.replace(condition, commons_.self, name))
+                .empty();
+}
+
 void World::take_back(const Changes& effects) {
     Changes ignored;
     for (const Change& effect : effects) set(effect.subject, undone(truth_, effect), ignored);
@@ -240,7 +240,7 @@ bool World::is_within_earshot(const Phrase& name, const Phrase& other) const {
     };
     if (condition.is(Op::equal) && is_primitive(condition[0]) && is_primitive(condition[1]))
         return truth_.value(condition[0]) == truth_.value(condition[1]);
-    return !Scene(truth_, commons_.view_of(name)).instances(other, condition).empty();
+    return is_met(name, condition);
 }
 
 bool World::holds_for(const Phrase& name, const Objective& objective, std::vector<Phrase>& consulted) const {

@@ -34,6 +34,7 @@ public:
     // An action without a duration has only a finish.
     // A condition that the world leaves open stands in the way, unless the actor has a proof of it.
     Attempt attempt(const Deed& deed, Phase phase, bool is_proved);
+    bool holds_up(const Deed& deed) const;
     void take_back(const Changes& effects);
     // The one planned if the world allows it, and otherwise the least that it does. Nothing if the action has none.
     std::optional<Rational> duration(Deed deed, const std::optional<Rational>& planned = {}) const;
@@ -58,6 +59,7 @@ public:
 
 private:
     void settle_unknowns();
+    bool is_met(const Phrase& name, const Phrase& condition) const;
     std::optional<std::string> objection(Scene& scene, const Deed& deed, bool is_proved) const;
     void set(const Phrase& subject, const Phrase& value, Changes& changes);
     void choose_outcomes(const Deed& deed, Consequences& consequences);
