@@ -218,17 +218,19 @@ const Phrase& Beliefs::context() const {
     return context_ = commons.book.make(Op::conjunction, parts);
 }
 
-std::shared_ptr<Theory> Beliefs::backdrop(const Persona& view) const {
+std::shared_ptr<Theory> Beliefs::stage(const Persona& view, bool has_happenings) const {
     constexpr std::size_t most_kept = 512;
     Phrasebook& book = commons.book;
-    const Phrase key = view.other ? book.make(Op::equal, {view.name, context()}) : context();
+    const Phrase key =
+        has_happenings ? context() : book.make(Op::equal, {view.other ? view.name : commons.self, context()});
     if (const auto found = commons.backdrops.find(key); found != commons.backdrops.end()) return found->second;
 
     auto theory = std::make_shared<Theory>(commons.theory.branch_domain());
     // At no time that a happening has, or that happening would be taken for an initial value.
     theory->now = std::numeric_limits<std::int32_t>::min() / 2;
     const auto add = [&](const Phrase& subject, const Phrase& value, Position where) {
-        if (value) add_to_backdrop(*theory, book, view.inward(book, subject), view.inward(book, value), where);
+        if (value && (has_happenings || is_atom(subject)))
+            add_to_backdrop(*theory, book, view.inward(book, subject), view.inward(book, value), where);
     };
     for (const auto& [subject, value] : statements_of(commons.theory, book)) {
         if (!is_atom(subject) && !is_happening(subject)) continue;

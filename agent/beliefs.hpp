@@ -49,8 +49,10 @@ public:
 
     // Stands for the atoms and happenings: two agents have the same ones exactly if this is the same phrase.
     const Phrase& context() const;
-    // A theory of just those, which agents with one context share. The view renames them.
-    std::shared_ptr<Theory> backdrop(const Persona& view = {}) const;
+    // A theory of just those, which agents with one context share.
+    std::shared_ptr<Theory> backdrop() const { return stage({}, true); }
+    // The same without the happenings, which do not bear on the present and may be many. The view renames the atoms.
+    std::shared_ptr<Theory> scenery(const Persona& view) const { return stage(view, false); }
 
     // Counts changes, so that work begun earlier can tell whether it is stale.
     std::uint64_t version() const { return version_; }
@@ -61,6 +63,7 @@ public:
     Rational caught_up_to;
 
 private:
+    std::shared_ptr<Theory> stage(const Persona& view, bool has_happenings) const;
     Phrase drifted(const Phrase& subject, const Held& held) const;
     Phrase supplied(const Phrase& subject, const Commons::Supplied& supplied) const;
     std::pair<double, bool> standing(const Held& held) const;

@@ -19,7 +19,7 @@ void set_write(std::vector<Statement>& writes, Statement write) {
 // What a Reasoner needs to exist before it does. The backdrop is shared, and is lent a planner and a clock.
 struct SceneSetting {
     SceneSetting(const Beliefs& beliefs, const Persona& view)
-        : backdrop(beliefs.backdrop(view)), asked(*backdrop, limit, beliefs.commons.arithmetic) {
+        : backdrop(beliefs.scenery(view)), asked(*backdrop, limit, beliefs.commons.arithmetic) {
         constexpr std::uint64_t most_work = 2'000'000;
         backdrop->planner = beliefs.commons.book.term(view.inner ? view.inner : beliefs.persona.inner, asked.terms);
         backdrop->now = beliefs.commons.now;
@@ -63,7 +63,10 @@ public:
         if (std::ranges::find(consulted, subject) == consulted.end()) consulted.push_back(subject);
         if (const Phrase value = beliefs_.value(subject)) return in(value);
         if (present != term) return present;
-        return beliefs_.commons.is_closed(subject) ? Term() : Reasoner::lookup(present);
+        // The backdrop would take a closed fluent to be false, but the formulas may have settled it.
+        const bool is_open =
+            beliefs_.commons.is_closed(subject) && std::ranges::count(background.subjects(), present[1]) == 0;
+        return is_open ? Term() : Reasoner::lookup(present);
     }
 
     bool known_at(Term /*time*/) override { return true; }

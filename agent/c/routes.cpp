@@ -89,7 +89,7 @@ hence_status hence_walk_advance(hence_walk* walk, double time, hence_route* left
     return guarded([&] {
         hence_route& out = required(left);
         Ground& ground = *required(walk).ground;
-        walk->walk.advance(finite(time), ground.grid, ground.router, ground.budget);
+        walk->walk.advance(checked_time(time), ground.grid, ground.router, ground.budget);
         return lend(walk->walk, walk->stops, out);
     });
 }

@@ -148,10 +148,9 @@ std::vector<Statement> Atlas::chart(const Phrase& name) {
             const auto route = router_.find(grid_, walker.creature, {start, commons_.time}, goal, budget_);
             const Phrase fluent = book_.replace(book_.replace(pattern, from, origin), to, book_.name(place));
             const Phrase subject = commons_.subject(book_.replace(fluent, commons_.self, name));
-            // A quantity that is false is undefined, and an action that needs it cannot be done.
-            values.push_back({subject, route && pattern == time_
-                                           ? book_.number(exact(route->back().arrival - commons_.time))
-                                           : commons_.boolean(route.has_value())});
+            // No action can take less than no time.
+            const Rational length = route ? exact(route->back().arrival - commons_.time) : Rational(-1);
+            values.push_back({subject, pattern == time_ ? book_.number(length) : commons_.boolean(route.has_value())});
         }
     };
     for (const Phrase& pattern : {time_, reachable_}) {

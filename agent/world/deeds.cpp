@@ -28,7 +28,7 @@ void Simulation::start(Character& character, Order order) {
     job.finish = crowd_.time() + deed.duration.value_or(commons_.theory.timed() ? 0 : 1).to_double();
     job.is_walk = atlas_ && deed.actor == character.part.name && atlas_->is_walk(deed.action);
     if (deed.duration) {
-        const World::Attempt begun = world_.attempt(deed, Phase::start, &character != player_);
+        const World::Attempt begun = world_.attempt(deed, Phase::start, is_proved(character));
         if (begun.obstacle) return disappoint(character, job, begun);
         job.started = begun.changes;
     }
@@ -39,6 +39,12 @@ void Simulation::start(Character& character, Order order) {
     }
     character.jobs.push_back(std::move(job));
     finish_due(character);
+}
+
+// A person has no proof, and a hope is none.
+bool Simulation::is_proved(const Character& character) {
+    const std::optional<Intention> intention = character.agent.intention();
+    return intention && intention->hopes.empty();
 }
 
 // Offers the next character within earshot who has not been tried. One who is alone in the world meets a stranger.
@@ -100,7 +106,7 @@ void Simulation::finish_due(Character& character) {
 void Simulation::finish(Character& character, const Job& job) {
     last_deed_ = crowd_.time();
     world_.assume(character.chart);
-    const World::Attempt attempt = world_.attempt(job.deed, Phase::finish, &character != player_);
+    const World::Attempt attempt = world_.attempt(job.deed, Phase::finish, is_proved(character));
     if (attempt.obstacle) return disappoint(character, job, attempt);
     if (const std::string& action = job.order.action; !job.deed.duration && !job.is_walk) {
         const std::string deed = script_.wording.of(action).value_or("do " + action);
@@ -150,6 +156,11 @@ void Simulation::disappoint(Character& character, const Job& job, const World::A
         surprises.push_back(is_plain ? words({subject, value})
                                      : script_.wording(fmt::format("(not (= {} {}))", fluent, belief->value)));
         if (!is_plain) character.agent.forget(fact_of({{subject}}));
+    }
+    // No fluent explains it, so perhaps the world denies one of the theory's atoms about the things at hand.
+    for (const auto& [subject, value] : surprises.empty() ? std::span(script_.facts) : std::span<Statement>()) {
+        const auto is_at_hand = [&, &atom = subject](const Phrase& thing) { return atom.mentions(thing); };
+        if (is_atom(subject) && std::ranges::any_of(job.deed.action.args(), is_at_hand)) plain.push_back(subject);
     }
     record(Entry::Kind::failure, &character,
            fmt::format("fail to {}: {}", script_.wording(job.order.action),

@@ -22,6 +22,19 @@ std::string_view verb_for(Notice::Kind kind) {
     return {};
 }
 
+// An agent reasons about itself under one name, and the chronicle has it under another.
+std::string renamed(std::string text, std::string_view name, std::string_view other) {
+    const auto is_gap = [&](std::size_t at) {
+        return at >= text.size() || std::string_view(" (),;").find(text[at]) != std::string_view::npos;
+    };
+    for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+        if (!is_gap(at - 1) || !is_gap(at + name.size())) continue;
+        text.replace(at, name.size(), other);
+        at += other.size();
+    }
+    return text;
+}
+
 }  // namespace
 
 void Simulation::hear_out(Character& character) {
@@ -39,7 +52,8 @@ void Simulation::report(Character& character, Notice notice, const Character* as
 
     // Why there is no plan is an argument in the theory's own terms.
     const bool is_formal = notice.kind == Kind::stuck || notice.kind == Kind::undecided || notice.kind == Kind::refused;
-    const std::string reason = is_formal ? notice.reason : script_.wording.within(notice.reason);
+    const std::string reason = is_formal ? renamed(notice.reason, commons_.self.name(), character.name)
+                                         : script_.wording.within(notice.reason);
     // The deeds themselves show that a need was met, or that a new plan was found.
     bool is_plain = notice.kind == Kind::achieved ||
                     (notice.kind == Kind::planned && (!is_errand || notice.goal == character.pursued));
@@ -52,7 +66,8 @@ void Simulation::report(Character& character, Notice notice, const Character* as
     if (auto intention = notice.kind == Kind::planned ? character.agent.intention() : std::nullopt) {
         if (options_.detailed) text += fmt::format(": {}", fmt::join(intention->steps, " "));
         // A hope ends with the action that it is pinned on, which the deeds will show.
-        for (std::string& hope : intention->hopes) hope = hope.substr(0, options_.detailed ? hope.size() : hope.rfind(" after "));
+        for (std::string& hope : intention->hopes)
+            hope = hope.substr(0, options_.detailed ? hope.size() : hope.rfind(" after "));
         if (!intention->hopes.empty()) {
             text += script_.wording.within(fmt::format(", hoping that {}", fmt::join(intention->hopes, " and ")));
             is_plain = false;

@@ -109,6 +109,7 @@ private:
     void chart(Character& character);
 
     void start(Character& character, Order order);
+    static bool is_proved(const Character& character);
     bool bind(Character& character, Order& order);
     bool steer(Character& character, Job& job, const Atlas::Progress& progress);
     void follow_walk(Character& character);
