@@ -145,11 +145,12 @@ class Worlds(Running):
                          "smith agrees to", "hero waits for smith", "smith does wake", "does chop", "hero achieves")
         self.assertIn("smith refuses to", self.run_in(theory, cast.format("(not (strong smith))"), code=1))
         self.check_order(self.run_in(theory, cast.format("") + "(at 2 (not (strong smith)))", code=1),
-                         "smith agrees to", "smith gives up on", "hero has no plan")
+                         "smith agrees to", "smith gives up on", "hero ends without")
 
     def test_a_hope_that_the_world_does_not_bear_out_achieves_nothing(self) -> None:
-        oak = "(fluent strong felled) (action chop :precondition strong :effect felled) (goal felled)"
-        self.check_order(self.run_in(oak, "", code=1), "hoping that (strong)", "the world does not state")
+        oak = """(fluent strong felled) (goal felled)
+                 (action chop :precondition strong :effect (oneof felled (not felled)))"""
+        self.check_order(self.run_in(oak, "", code=1), "hoping that", "the world does not state")
         self.assertIn("does chop", self.run_in(oak, "(initially strong)"))
 
     def test_mistakes_in_a_world_are_located(self) -> None:
