@@ -130,7 +130,7 @@ Command validate_command() {
                 Session session(*arguments);
                 Text text = read_file(arguments->plan);
                 const Source source(std::move(text.name), std::move(text.contents));
-                const Advice advice = read_plan(source, session.loaded.theory, session.query.terms);
+                const Advice advice = read_plan(source, session.query);
                 return report(validate(session.query, advice, session.statistics), *arguments, session);
             }};
 }

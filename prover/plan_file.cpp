@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "logic/tal/formula_reader.hpp"
+#include "prover/narration/narrator.hpp"
 
 namespace hence {
 namespace {
@@ -113,10 +116,49 @@ private:
     std::size_t next_ = 0;
 };
 
+bool has_fixed_duration(const Action& action) {
+    const auto fixes = [](Term part) { return part.is(Op::equal) && part[0].is(Op::duration); };
+    return std::ranges::any_of(action.requirements, [&](const Requirement& requirement) {
+        return requirement.phase == Phase::start && std::ranges::any_of(conjuncts(requirement.condition), fixes);
+    });
+}
+
+// Planners print 10/3 as 3.333. A duration may depend on the state, so the plan is rehearsed to learn the exact ones.
+// Each start keeps its distance, up to the separation, from the events that were written as coming before it.
+void undo_rounding(Advice& advice, Query& query) {
+    const Domain& domain = query.theory.domain();
+    const Rational& gap = domain.separation;
+    narration::Narrator rehearsal(query, Proof::Claim::plan);
+    std::multimap<Rational, Rational> events;  // as written, and as they really are
+    for (AdvisedStep& step : advice.steps) {
+        const AdvisedStep written = step;
+        for (; !events.empty() && events.begin()->first <= *written.start; events.erase(events.begin())) {
+            const auto& [stated, real] = *events.begin();
+            step.start = std::max(*step.start, real + std::min(*written.start - stated, gap));
+        }
+        events.emplace(*written.start, *step.start);
+        if (has_fixed_duration(*domain.action_named(step.action.head()))) step.duration.reset();
+        try {
+            rehearsal.step(step);
+        } catch (const Rejected&) {
+            return;  // the proof will come to the same fault
+        }
+        if (!written.duration) continue;
+        const Rational exact = *rehearsal.reasoner().story.steps().back().duration;
+        const bool is_near = exact - *written.duration <= gap && *written.duration - exact <= gap;
+        step.duration = is_near ? exact : written.duration;
+        if (!is_near) return;
+        events.emplace(*written.start + *written.duration, *step.start + exact);
+    }
+}
+
 }  // namespace
 
-Advice read_plan(const Source& source, const Theory& theory, Terms& terms) {
-    return PlanFileReader(source, theory, terms).run();
+Advice read_plan(const Source& source, Query& query) {
+    Advice advice = PlanFileReader(source, query.theory, query.terms).run();
+    if (query.theory.domain().separation > 0 && !advice.steps.empty() && advice.steps.front().start)
+        undo_rounding(advice, query);
+    return advice;
 }
 
 }  // namespace hence

@@ -36,10 +36,8 @@ public:
         for (const SExpr* goal : sections_.goal) {
             theory_.set_goal(scope.condition(goal->list_of(2, "(:goal CONDITION)")[1], terms_.end()), goal->where);
         }
-        if (std::ranges::any_of(forms, &ActionForm::durative)) {
-            theory_.edit_domain().concurrent = true;
-            theory_.edit_domain().separation = Rational(1, 1000);
-        }
+        theory_.edit_domain().concurrent |= std::ranges::any_of(forms, &ActionForm::durative);
+        if (is_timed()) theory_.edit_domain().separation = Rational(1, 1000);
         read_metric();
         for (Schema& schema : schemas_) {
             for (const Requirement& requirement : schema.requirements) theory_.add(requirement);
@@ -50,6 +48,7 @@ public:
 
 private:
     Scope new_scope() { return {terms_, signature_, read_}; }
+    bool is_timed() const { return theory_.domain().concurrent || !theory_.narrative().empty(); }
 
     void declare_objects() {
         for (const SExpr* section : sections_.types) signature_.declare_types(*section);
@@ -107,11 +106,10 @@ private:
     void read_objective(const SExpr& section) {
         if (!section[1].is("minimize") && !section[1].is("maximize")) section[1].reject("'minimize' or 'maximize'");
         const Set<Term> read_elsewhere = read_;
-        const bool timed = theory_.domain().concurrent || !theory_.narrative().empty();
         // Where nothing takes time, PDDL counts the steps instead.
         const Term steps = signature_.claim("total-time", "-function", false, true);
         Scope scope = new_scope();
-        scope.total_time = timed ? terms_.make(Op::clock, {terms_.end()}) : terms_.value(terms_.end(), steps);
+        scope.total_time = is_timed() ? terms_.make(Op::clock, {terms_.end()}) : terms_.value(terms_.end(), steps);
         Term metric = scope.quantity(section[2], terms_.end());
         if (section[1].is("maximize")) metric = terms_.make(Op::subtract, {terms_.number(0), metric});
 
@@ -131,7 +129,7 @@ private:
     bool is_sum_of_costs(Term fluent) const {
         const InitialValue* initial = theory_.stated_value(fluent);
         if (fluent.size() > 0 || (initial != nullptr && initial->value.number() != Rational())) return false;
-        if (theory_.domain().concurrent || !theory_.narrative().empty()) return false;
+        if (is_timed()) return false;
         const auto fits = [&](const Change& change) {
             return change.fluent != fluent || (change.op == Op::add && change.context.conditions.empty() &&
                                                !(change.value.is(Op::number) && change.value.number() < Rational()));

@@ -117,6 +117,8 @@ void Signature::declare_objects(const SExpr& section) {
 bool Signature::adopt_objects(const SExpr& formula) {
     // An object's type cannot be told from its use.
     if (types_.size() > 1 || formula.size() == 0 || is_variable(formula[0])) return false;
+    // What is compared may be a number, or a function without its brackets.
+    if (formula[0].text.find_first_of("=<>") == 0) return false;
     const bool is_atom = std::ranges::none_of(formula.items, &SExpr::is_list);
     bool adopted = false;
     for (const SExpr& part : formula.from(1)) {

@@ -18,8 +18,7 @@ std::string validation(const std::string& task, const std::string& plan) {
     const Source source("plan", plan);
     Statistics statistics;
     try {
-        const Outcome outcome =
-            validate(session.query, read_plan(source, session.loaded.theory, session.query.terms), statistics);
+        const Outcome outcome = validate(session.query, read_plan(source, session.query), statistics);
         return outcome.theorem ? "valid" : outcome.reason;
     } catch (const InputError& error) {
         return error.what();
@@ -133,4 +132,19 @@ TEST_CASE("a timed plan must keep its conditions throughout, in PDDL and in its 
         CHECK_THAT(validation(task, "9: (burn) [5] 10.5: (study) [2]"), ContainsSubstring("duration"));
         CHECK_THAT(validation(task, "9: (burn)"), ContainsSubstring("[DURATION]"));
     }
+}
+
+TEST_CASE("a duration may be rounded as planners print it, but no further") {
+    const std::string task = pddl_task(R"((:predicates (dug) (sown)) (:functions (pace))
+        (:durative-action dig :duration (= ?duration (/ 10 (pace))) :effect (at end (dug)))
+        (:durative-action sow :duration (= ?duration 1) :condition (at start (dug)) :effect (at end (sown))))",
+                                       "(:init (= (pace) 3)) (:goal (sown))");
+    CHECK(validation(task, "0: (dig) [3.333] 3.334: (sow) [1]") == "valid");
+    CHECK_THAT(validation(task, "0: (dig) [3.33] 3.334: (sow) [1]"), ContainsSubstring("duration"));
+    CHECK_THAT(validation(task, "0: (dig) [3.333] 3.332: (sow) [1]"), ContainsSubstring("(dug)"));
+}
+
+TEST_CASE("a function without brackets is not taken for an undeclared object") {
+    CHECK(cheapest(pddl_task("(:functions (x)) (:action a :effect (increase x 1))",
+                             "(:init (= x 0)) (:goal (= x 2))")) == "2");
 }

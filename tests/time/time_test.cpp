@@ -167,6 +167,18 @@ TEST_CASE("steps overlap where they must, with none to spare") {
     CHECK(job.needless_steps() == 0);
 }
 
+TEST_CASE("a step keeps its distance from a timed literal, and from a change to what it merely names") {
+    CHECK(Scheduled(R"((define (domain d) (:predicates (open) (in)) (:action enter :precondition (open) :effect (in)))
+        (define (problem p) (:domain d) (:init (at 20 (open))) (:goal (in))))")
+              .end() == 20.001);
+    const Scheduled both(R"((define (domain d) (:constants x) (:predicates (due ?x) (paid ?x) (left))
+        (:durative-action pay :duration (= ?duration 1) :effect (at start (paid x)))
+        (:durative-action leave :duration (= ?duration 1)
+          :condition (at start (forall (?x) (imply (due ?x) (paid ?x)))) :effect (at end (left))))
+        (define (problem p) (:domain d) (:init) (:goal (and (paid x) (left)))))");
+    CHECK(both.end() == 1.001);
+}
+
 TEST_CASE("steps keep to the windows of timed initial literals") {
     const Scheduled job(welding("(at 5 (power)) (at 12 (not (power))) (at 30 (power)) (at 37 (not (power)))"));
     CHECK(job.end() > 36);

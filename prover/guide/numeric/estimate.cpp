@@ -88,12 +88,6 @@ void Estimate::offer(Need need, const Label& label) {
     std::ranges::push_heap(heap_, std::greater());
 }
 
-double Estimate::sum_of_goals() const {
-    double sum = 0;
-    for (const Need need : subgoals_.goal) sum += labels_[index(need)].cost;
-    return sum;
-}
-
 double Estimate::relaxed_plan() {
     marked_.assign(labels_.size(), 0);
     steps_.clear();

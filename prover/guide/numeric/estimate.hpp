@@ -29,7 +29,6 @@ public:
     std::vector<Way> banned;
 
     // These follow a successful exploration.
-    double sum_of_goals() const;
     double relaxed_plan();
     std::span<const Step> steps() const { return steps_; }
 

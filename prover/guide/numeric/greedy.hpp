@@ -6,13 +6,9 @@
 
 namespace hence::guide::numeric {
 
-struct Steering {
-    bool pursues = false;   // tries means-ends analysis from the states that it expands
-    bool additive = false;  // goes by the sum of the goals' costs, and not by the relaxed plan's length
-};
-
 // Lazy best-first search that prefers the steps of the relaxed plan, each also repeated as often as that plan has it.
-std::unique_ptr<Strategy> subgoal_search(Problem& problem, const Subgoals& subgoals, Steering steering);
+// One that `pursues` also tries means-ends analysis from the states that it expands.
+std::unique_ptr<Strategy> subgoal_search(Problem& problem, const Subgoals& subgoals, bool pursues);
 
 // Needs no relaxed plans: prefers states with a new value, or a new pair of values, and then those nearest the goal.
 std::unique_ptr<Strategy> value_width_search(Problem& problem, const Subgoals& subgoals);

@@ -66,12 +66,9 @@ void add_entrants(std::vector<Entrant>& entrants, Problem& problem, Envelope& en
         return *model ? **model : model->emplace(problem.space.task(), problem.space.budget());
     };
     const std::uint64_t share = delay > 0 ? 1 : problem.goal.comparisons.empty() ? 2 : 6;
-    entrants.push_back({hasty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), {.pursues = true}); },
-                        delay, share});
-    entrants.push_back({thrifty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), {}); },
-                        delay + head_start, share});
-    entrants.push_back({"additive subgoals",
-                        [=, &problem] { return subgoal_search(problem, subgoals(), {.additive = true}); },
+    entrants.push_back(
+        {hasty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), true); }, delay, share});
+    entrants.push_back({thrifty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), false); },
                         delay + head_start, share});
     entrants.push_back(
         {"value width", [=, &problem] { return value_width_search(problem, subgoals()); }, delay + head_start, share});

@@ -10,14 +10,13 @@ namespace {
 
 class SubgoalSearch : public Strategy {
 public:
-    SubgoalSearch(Problem& problem, const Subgoals& subgoals, Steering steering)
+    SubgoalSearch(Problem& problem, const Subgoals& subgoals, bool pursues)
         : problem_(problem),
           space_(problem.space),
-          additive_(steering.additive),
           view_(subgoals, space_),
           estimate_(subgoals),
           tree_(space_, problem.start.data(), bytes_per_node) {
-        if (steering.pursues) pursuit_.emplace(subgoals, space_);
+        if (pursues) pursuit_.emplace(subgoals, space_);
     }
 
     Status step() override {
@@ -86,8 +85,7 @@ private:
         view_.look_at(tree_[node]);
         if (!estimate_.explore(view_, false)) return false;
         note_expansion(problem_, tree_, node);
-        const double length = estimate_.relaxed_plan();
-        const double distance = additive_ ? estimate_.sum_of_goals() : length;
+        const double distance = estimate_.relaxed_plan();
         for (const auto [id, times] : estimate_.steps()) {
             if (!space_.holds(tree_[node], space_.task()[id].precondition)) continue;
             if (times > 1)
@@ -115,7 +113,6 @@ private:
 
     Problem& problem_;
     StateSpace& space_;
-    bool additive_;
     View view_;
     Estimate estimate_;
     std::optional<Pursuit> pursuit_;
@@ -132,8 +129,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Strategy> subgoal_search(Problem& problem, const Subgoals& subgoals, Steering steering) {
-    return std::make_unique<SubgoalSearch>(problem, subgoals, steering);
+std::unique_ptr<Strategy> subgoal_search(Problem& problem, const Subgoals& subgoals, bool pursues) {
+    return std::make_unique<SubgoalSearch>(problem, subgoals, pursues);
 }
 
 }  // namespace hence::guide::numeric

@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         Query query(loaded.theory, budget, fuzz::warm_arithmetic());
         if (!source.text().starts_with("(hence-proof")) {
             Statistics statistics;
-            validate(query, read_plan(source, loaded.theory, query.terms), statistics);
+            validate(query, read_plan(source, query), statistics);
             return;
         }
         try {
