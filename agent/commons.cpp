@@ -144,14 +144,14 @@ const Commons::Supplied* Commons::supplied(const Phrase& subject) const {
     return found == suppliers.end() ? nullptr : &found->second;
 }
 
-std::string Commons::describe(const Phrase& subject) {
+std::string Commons::describe(const Phrase& subject) const {
     if (is_fluent(subject)) return book.text(subject[1]);
     return book.formula_text(is_happening(subject) ? subject[0] : subject);
 }
 
-std::string Commons::describe(const Statement& statement) {
+std::string Commons::describe(const Statement& statement) const {
     const auto& [subject, value] = statement;
-    const std::string text = describe(subject);
+    std::string text = describe(subject);
     if (!value) return fmt::format("(unknown {})", text);
     if (value == truth) return text;
     return value == falsity ? fmt::format("(not {})", text) : fmt::format("(= {} {})", text, book.text(value));

@@ -39,8 +39,8 @@ struct Commons {
     const Supplied* supplied(const Phrase& subject) const;
 
     // A subject or a statement as an author would write it.
-    std::string describe(const Phrase& subject);
-    std::string describe(const Statement& statement);
+    std::string describe(const Phrase& subject) const;
+    std::string describe(const Statement& statement) const;
 
     const std::shared_ptr<const Loaded> lore;
     const Theory& theory;

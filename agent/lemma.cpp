@@ -1,7 +1,5 @@
 #include "agent/lemma.hpp"
 
-#include <ranges>
-
 namespace hence::agent {
 namespace {
 
@@ -87,8 +85,8 @@ bool Lemma::is_wasteful_for(const Beliefs& beliefs) const {
 
 // Subjects whose hashes collide come out together, so the caller still compares them.
 std::span<const Watch> Lemma::watches_on(const Phrase& subject) const {
-    const auto found = std::ranges::equal_range(watches, hash_value(subject), {}, subject_hash);
-    return {found.begin(), found.end()};
+    const auto first = std::ranges::lower_bound(watches, hash_value(subject), {}, subject_hash);
+    return {first, std::ranges::upper_bound(first, watches.end(), hash_value(subject), {}, subject_hash)};
 }
 
 void Library::add(const Phrase& goal, std::shared_ptr<const Lemma> lemma) {
@@ -110,7 +108,8 @@ const std::shared_ptr<const Lemma>* Library::find(const Phrase& goal, const Beli
     const auto shelf = by_goal_.find(goal);
     if (shelf == by_goal_.end()) return nullptr;
     const std::shared_ptr<const Lemma>* found = nullptr;
-    for (const auto& lemma : shelf->second | std::views::reverse) {
+    for (std::size_t i = shelf->second.size(); i-- > 0;) {
+        const std::shared_ptr<const Lemma>& lemma = shelf->second[i];
         const bool shares_context = lemma->context == beliefs.context();
         if ((found && !shares_context) || !lemma->premises_hold(beliefs) || lemma->is_wasteful_for(beliefs)) continue;
         found = &lemma;

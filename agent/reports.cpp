@@ -102,8 +102,9 @@ void Mind::succeed(OrderId order, std::span<const Phrase> learned, const Phrase&
             if (lessons[i].fresh) write.value = book_.replace(write.value, lessons[i].fresh, inward(learned[i]));
         }
     }
+    const auto place = under_way_.begin() + (&one - under_way_.data());
     const Undertaking done = std::move(one);
-    under_way_.erase(under_way_.begin() + (&one - under_way_.data()));
+    under_way_.erase(place);
     cancel_recheck();
     Changes changes;
     if (done.deed.actor != beliefs_.persona.inner)

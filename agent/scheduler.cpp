@@ -100,7 +100,7 @@ std::unique_ptr<Scheduler::Worker> Scheduler::take_paused(const Thinker& thinker
 void Scheduler::cancel(const Thinker& thinker) {
     if (std::unique_ptr<Worker> worker = take_paused(thinker)) {
         worker->fiber.begin(nullptr);
-        idle_.push_back(std::move(worker));
+        retire(std::move(worker));
     }
 }
 
@@ -134,7 +134,12 @@ void Scheduler::run(std::unique_ptr<Worker> worker, Meter& meter) {
     }
     worker->settle_up();
     thinker.conclude(std::exchange(worker->problem, {}), std::exchange(worker->solution, {}));
-    idle_.push_back(std::move(worker));
+    retire(std::move(worker));
+}
+
+// Agents that think alone may have paused many searches at once, and their stacks are not worth keeping.
+void Scheduler::retire(std::unique_ptr<Worker> worker) {
+    if (idle_.size() <= most_paused) idle_.push_back(std::move(worker));
 }
 
 bool Scheduler::think(const Allowance& allowance) {

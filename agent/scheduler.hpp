@@ -51,6 +51,7 @@ private:
     std::unique_ptr<Worker> take_paused(const Thinker& thinker);
     void begin(Thinker& thinker, Meter& meter);
     void run(std::unique_ptr<Worker> worker, Meter& meter);
+    void retire(std::unique_ptr<Worker> worker);
 
     boost::intrusive::list<Thinker, boost::intrusive::constant_time_size<false>> waiting_;
     std::deque<std::unique_ptr<Worker>> paused_;

@@ -1,11 +1,7 @@
-// Usage: crowd_bench [frames|replans|threads] [COUNT]
-//   frames   COUNT NPCs (10,000) with differing quests plan within 2 ms a frame, while 1% are disturbed in each
-//   replans  the heap is measured over COUNT (a million) broken plans
-//   threads  `frames` on each of two threads over one theory, for ThreadSanitizer (200 NPCs)
+// Many NPCs with differing quests, who are disturbed as they go.
 #include <malloc.h>
 
 #include <array>
-#include <ctime>
 #include <future>
 #include <random>
 #include <utility>
@@ -34,12 +30,7 @@ constexpr const char* town = R"(
     (action dig :precondition (at p0) :effect (increase coins 2))
     (action buy :precondition (at p1) (>= coins price) :effect has-lamp (decrease coins price)))";
 
-// The time that this thread has run, which leaves out other processes' turns.
-double cpu_seconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
+agent::Lore town_lore() { return agent::Lore::from_memory({{"town", town}}); }
 
 double heap_bytes() {
     const struct mallinfo2 heap = mallinfo2();
@@ -161,9 +152,11 @@ void print_counts(const agent::Counts& counts) {
                counts.reuses, counts.rechecks, counts.replans);
 }
 
-void time_frames(Targets& targets, const agent::Lore& lore, std::size_t count) {
-    const Frames frames = play_frames(lore, count);
-    fmt::print("all {} NPCs reached their goals in {} frames\n", count, frames.thinking.size());
+}  // namespace
+
+void time_frames(Targets& targets, std::size_t npcs) {
+    const Frames frames = play_frames(town_lore(), npcs);
+    fmt::print("all {} NPCs reached their goals in {} frames\n", npcs, frames.thinking.size());
     print_counts(frames.counts);
     const auto print = [](std::string_view what, const std::vector<double>& times) {
         fmt::print("{:<40} median {:.3f} ms, 99% {:.3f} ms, worst {:.3f} ms\n", what, quantile(times, 0.5) * 1e3,
@@ -178,9 +171,9 @@ void time_frames(Targets& targets, const agent::Lore& lore, std::size_t count) {
 }
 
 // NPCs are replaced as they finish, so agents, goals and lemmas come and go as well.
-void weigh_replans(Targets& targets, const agent::Lore& lore, std::size_t count) {
+void weigh_replans(Targets& targets, std::size_t replans) {
     constexpr std::size_t samples = 10;
-    agent::Crowd crowd(lore, {.patience = 1000});
+    agent::Crowd crowd(town_lore(), {.patience = 1000});
     std::mt19937 dice(1);
     std::vector<std::optional<Npc>> npcs(100);
     std::vector<double> heap;
@@ -191,7 +184,7 @@ void weigh_replans(Targets& targets, const agent::Lore& lore, std::size_t count)
             dice() % 4 == 0 ? npc->disturb() : npc->live();
         }
         crowd.think();
-        if (crowd.counts().replans * samples < (heap.size() + 1) * count) continue;
+        if (crowd.counts().replans * samples < (heap.size() + 1) * replans) continue;
         heap.push_back(heap_bytes());
         fmt::print("{:>8} replans: {:.2f} MB of heap\n", crowd.counts().replans, heap.back() / 1e6);
     }
@@ -199,22 +192,11 @@ void weigh_replans(Targets& targets, const agent::Lore& lore, std::size_t count)
     targets.check(heap.back() < 1.05 * heap[samples / 2 - 1], "the heap grows by less than 5% in the second half");
 }
 
-void run(Targets& targets, const std::vector<std::string>& arguments) {
-    const agent::Lore lore = agent::Lore::from_memory({{"town", town}});
-    const std::string mode = arguments.empty() ? "frames" : arguments[0];
-    const auto count = [&](std::size_t usual) { return arguments.size() > 1 ? std::stoul(arguments[1]) : usual; };
-    if (mode == "frames") return time_frames(targets, lore, count(10'000));
-    if (mode == "replans") return weigh_replans(targets, lore, count(1'000'000));
-    ensure(mode == "threads", "usage: crowd_bench [frames|replans|threads] [COUNT]");
-    auto other = std::async(std::launch::async, play_frames, lore, count(200));
-    print_counts(play_frames(lore, count(200)).counts);
+void play_on_two_threads(std::size_t npcs) {
+    const agent::Lore lore = town_lore();
+    auto other = std::async(std::launch::async, play_frames, lore, npcs);
+    print_counts(play_frames(lore, npcs).counts);
     print_counts(other.get().counts);
 }
 
-}  // namespace
 }  // namespace hence::bench
-
-int main(int argc, char** argv) {
-    using namespace hence::bench;
-    return run_benchmark([&](Targets& targets) { run(targets, {argv + 1, argv + argc}); });
-}

@@ -1,4 +1,3 @@
-// Usage: interfaces_bench
 // One agent's life through C++, C and `hence serve`: it is made, told a fact, given a goal, thinks, and carries out
 // each order. The program is talked to over pipes, with a reply awaited for each request.
 #include <sys/wait.h>
@@ -15,14 +14,15 @@
 namespace hence::bench {
 namespace {
 
-constexpr const char *fact = "(not loaded)", *goal = "(not enemy-alive)", *short_life = "the plan was not carried out";
+constexpr const char *fact = "(not loaded)", *victory = "(not enemy-alive)",
+                     *short_life = "the plan was not carried out";
 
 double through_cpp(const Task& task, bool reuses) {
     agent::Crowd crowd(agent::Lore::from_memory({{task.name, task.tal()}}), {.reuse_lemmas = reuses});
     return microseconds([&] {
         agent::Agent npc(crowd, "npc");
         npc.observe(fact);
-        npc.want(goal);
+        npc.want(victory);
         npc.think();
         std::size_t steps = 0;
         for (; const auto order = npc.next(); ++steps) npc.succeed(order->id);
@@ -42,7 +42,7 @@ double through_c(const Task& task, bool reuses) {
         hence_agent* npc = nullptr;
         hence_agent_new(crowd, "npc", &npc);
         hence_agent_observe(npc, fact, nullptr);
-        hence_agent_want(npc, goal, 1, 0, nullptr);
+        hence_agent_want(npc, victory, 1, 0, nullptr);
         hence_agent_think(npc, 0, 0);
         std::size_t steps = 0;
         for (hence_order order; hence_agent_next(npc, &order) == HENCE_OK; ++steps)
@@ -97,29 +97,29 @@ double through_serve(const Task& task, bool reuses) {
     Served served;
     served.call("load", fmt::format(R"("text": "{}", "settings": {{"reuse-lemmas": {}}})", task.tal(), reuses));
     constexpr std::string_view npc = R"("agent": "npc")";
-    return microseconds([&] {
+    const auto life = [&] {
         served.call("spawn", npc);
         served.call("observe", fmt::format(R"({}, "facts": "{}")", npc, fact));
-        served.call("want", fmt::format(R"({}, "formula": "{}")", npc, goal));
+        served.call("want", fmt::format(R"({}, "formula": "{}")", npc, victory));
         served.call("think", npc);
         std::size_t steps = 0;
         while (served.call("next", npc)) served.call("succeed", fmt::format(R"({}, "order": {})", npc, ++steps));
         served.call("remove", npc);
         ensure(steps == task.steps, short_life);
-    });
+    };
+    // By the wall clock, since the work is another process's.
+    return microseconds(life, seconds);
 }
 
 }  // namespace
-}  // namespace hence::bench
 
-int main() {
-    using namespace hence::bench;
-    return run_benchmark([](Targets&) {
-        const Task task = soldier();
-        for (const bool reuses : {false, true}) {
-            fmt::print("{:<18} C++ {:7.1f} us   C {:7.1f} us   serve {:7.1f} us\n",
-                       reuses ? "with a lemma" : "with a first plan", through_cpp(task, reuses),
-                       through_c(task, reuses), through_serve(task, reuses));
-        }
-    });
+void time_interfaces() {
+    const Task task = soldier();
+    for (const bool reuses : {false, true}) {
+        fmt::print("{:<18} C++ {:7.1f} us   C {:7.1f} us   serve {:7.1f} us\n",
+                   reuses ? "with a lemma" : "with a first plan", through_cpp(task, reuses), through_c(task, reuses),
+                   through_serve(task, reuses));
+    }
 }
+
+}  // namespace hence::bench

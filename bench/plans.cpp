@@ -1,4 +1,3 @@
-// Usage: plans_bench [TASK]
 // The time from giving an agent a goal to its having a proved plan: by search, and from a lemma. With HENCE_GPGOAP set
 // in CMake, GPGOAP's search is timed beside it. Neither side's loading of the actions is timed.
 #include <array>
@@ -62,7 +61,9 @@ double time_peer([[maybe_unused]] const Task& task) {
     return NAN;
 }
 
-void compare(Targets& targets, std::string_view only) {
+}  // namespace
+
+void compare_plans(Targets& targets, std::string_view only) {
     struct Row {
         Task task;
         double first_plan_target, lemma_target;  // times as fast as the peer
@@ -86,10 +87,4 @@ void compare(Targets& targets, std::string_view only) {
     }
 }
 
-}  // namespace
 }  // namespace hence::bench
-
-int main(int argc, char** argv) {
-    using namespace hence::bench;
-    return run_benchmark([&](Targets& targets) { compare(targets, argc > 1 ? argv[1] : ""); });
-}

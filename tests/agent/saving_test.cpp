@@ -94,7 +94,7 @@ TEST_CASE("a save survives an edit to the theory") {
         Crowd crowd(lore_of(theory), cold());
         Agent npc = Agent::restore(crowd, saved_at_the_well());
         for (const Order& order : npc.under_way()) npc.succeed(order.id);
-        const Texts rest = play(npc);
+        Texts rest = play(npc);
         CHECK(crowd.counts().searches == searches);
         return rest;
     };

@@ -51,7 +51,8 @@ TEST_CASE("a goal that keeps being thwarted is given up, and a standing one only
         const std::string place = game.believed("(at npc)"), other = place == "east" ? "west" : "east";
         if (place == "hall") continue;
         REQUIRE(++tricks <= 3);
-        game.npc.observe("(not (down " + place + ")) (down " + other + ")");
+        game.npc.observe("(not (down " + place + "))");
+        game.npc.observe("(down " + other + ")");
     }
     CHECK_THAT(game.news(), ContainsSubstring("abandoned: 3 plans broke with no progress"));
     game.npc.observe("alarm");
