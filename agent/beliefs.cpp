@@ -219,7 +219,9 @@ const Phrase& Beliefs::context() const {
 }
 
 std::shared_ptr<Theory> Beliefs::stage(const Persona& view, bool has_happenings) const {
-    constexpr std::size_t most_kept = 512;
+    // Each holds a copy of the lore's atoms, so fewer are kept of a large lore.
+    constexpr std::size_t most_atoms = 100'000;
+    const std::size_t most_kept = std::clamp<std::size_t>(most_atoms / (commons.theory.facts().size() + 1), 8, 512);
     Phrasebook& book = commons.book;
     const Phrase key =
         has_happenings ? context() : book.make(Op::equal, {view.other ? view.name : commons.self, context()});

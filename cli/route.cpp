@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "agent/route/corners.hpp"
 #include "agent/route/picture.hpp"
 #include "agent/route/reader.hpp"
 #include "cli/command.hpp"
@@ -37,9 +38,15 @@ Exit run_route(const RouteArguments& arguments) {
         return can_stand ? router.find(grid, creature, {start, arguments.time}, destination, budget) : std::nullopt;
     };
     if (arguments.scenario) {
-        for (const auto& [start, goal] : route::read_scenario(grid, source_of(*arguments.scenario))) {
-            const std::optional<route::Route> found = find(start, goal);
-            print_out(found ? route::format_time(found->back().arrival - arguments.time) + "\n" : "inf\n");
+        const auto queries = route::read_scenario(grid, source_of(*arguments.scenario));
+        std::optional<route::CornerGraph> corners;
+        if (grid.is_uniform()) corners.emplace(grid, budget);
+        for (const auto& [start, goal] : queries) {
+            const std::optional<route::Route> found = corners ? std::nullopt : find(start, goal);
+            const double time = corners ? corners->length(start, goal) / creature.speed
+                                : found ? found->back().arrival - arguments.time
+                                        : route::forever;
+            print_out(time == route::forever ? "inf\n" : route::format_time(time) + "\n");
         }
         return Exit::proved;
     }

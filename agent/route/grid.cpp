@@ -28,28 +28,31 @@ void Grid::set_floor(Box box, bool is_floor) {
 }
 
 void Grid::refresh_jumps(Box box) {
-    for (int y = std::max(box.first.y - 1, 0); y <= std::min(box.last.y + 1, height_ - 1); ++y) {
-        sweep(index({width_ - 1, y}), width_, 1, stride(), 0);
-        sweep(index({0, y}), width_, -1, stride(), 1);
-    }
-    for (int x = std::max(box.first.x - 1, 0); x <= std::min(box.last.x + 1, width_ - 1); ++x) {
-        sweep(index({x, height_ - 1}), height_, stride(), 1, 2);
-        sweep(index({x, 0}), height_, -stride(), 1, 3);
-    }
+    const Box rows{{0, std::max(box.first.y - 1, 0)}, {width_ - 1, std::min(box.last.y + 1, height_ - 1)}};
+    const Box columns{{std::max(box.first.x - 1, 0), 0}, {std::min(box.last.x + 1, width_ - 1), height_ - 1}};
+    sweep(rows, 1, stride(), 0);
+    sweep(rows, -1, stride(), 1);
+    sweep(columns, stride(), 1, 2);
+    sweep(columns, -stride(), 1, 3);
 }
 
-// Fills in one line from its far end. A path may have to turn where a wall beside it has just ended.
-void Grid::sweep(Index from, Index count, Index step, Index side, int direction) {
-    for (Index here = from; count-- > 0; here -= step) {
-        if (!is_floor(here)) continue;
-        const Index next = here + step;
-        const int beyond = jumps_[next][direction];
-        const bool turns =
-            (is_floor(next + side) && !is_floor(here + side)) || (is_floor(next - side) && !is_floor(here - side));
-        jumps_[here][direction] = static_cast<std::int16_t>(!is_floor(next) ? 0
-                                                            : turns         ? 1
-                                                            : beyond > 0    ? beyond + 1
-                                                                            : beyond - 1);
+// Fills in lines from their far ends, row by row for the cache's sake. A path may have to turn where a wall beside it
+// has just ended.
+void Grid::sweep(Box box, Index step, Index side, int direction) {
+    const Index back = step > 0 ? -1 : 1, length = box.last.x - box.first.x + 1;
+    Index row = index(step > 0 ? box.last : box.first);
+    for (int y = box.first.y; y <= box.last.y; ++y, row += back * stride()) {
+        for (Index here = row; here != row + back * length; here += back) {
+            if (!is_floor(here)) continue;
+            const Index next = here + step;
+            const int beyond = jumps_[next][direction];
+            const bool turns =
+                (is_floor(next + side) && !is_floor(here + side)) || (is_floor(next - side) && !is_floor(here - side));
+            jumps_[here][direction] = static_cast<std::int16_t>(!is_floor(next) ? 0
+                                                                : turns         ? 1
+                                                                : beyond > 0    ? beyond + 1
+                                                                                : beyond - 1);
+        }
     }
 }
 

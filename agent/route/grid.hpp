@@ -70,8 +70,9 @@ public:
     const std::vector<Schedule>& schedules() const { return schedules_; }
     double least_cost() const { return least_cost_; }
 
-    // Whether every floor cell is like every other at all times, so that a search may jump along straight lines.
-    bool is_uniform() const { return uneven_cells_ == 0; }
+    // Whether every floor cell is like every other at all times, and diagonal steps are of use, so that a search may
+    // jump along straight lines.
+    bool is_uniform() const { return uneven_cells_ == 0 && diagonal > 1 && diagonal < 2; }
     // Going east, west, south or north (0 to 3): the distance to the next cell where a path may have to turn, or if a
     // wall comes first, minus the distance to the last cell before it.
     int jump(Index index, int direction) const { return jumps_[index][direction]; }
@@ -93,7 +94,7 @@ public:
 private:
     void note_change(Box box);
     void refresh_jumps(Box box);
-    void sweep(Index from, Index count, Index step, Index side, int direction);
+    void sweep(Box box, Index step, Index side, int direction);
 
     int width_, height_;
     std::string letters_;

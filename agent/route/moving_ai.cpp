@@ -1,6 +1,7 @@
 // The map and scenario formats of the Moving AI benchmarks.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "agent/route/reader.hpp"
@@ -8,20 +9,27 @@
 namespace hence::route {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
+bool is_line_break(char letter) { return letter == '\n' || letter == '\r'; }
+bool is_blank(char letter) { return letter == ' ' || letter == '\t' || is_line_break(letter); }
 
 // Hands out a text's words or lines, and complains at the last one.
 class Scanner {
 public:
     explicit Scanner(const Source& source) : source_(source), rest_(source.text()) {}
 
-    bool at_end() const { return rest_.find_first_not_of(blanks) == std::string_view::npos; }
-    std::string_view word() { return take(blanks); }
+    bool at_end() const { return std::ranges::all_of(rest_, is_blank); }
 
-    std::vector<std::string_view> line_of_words() {
-        std::vector<std::string_view> words{word()};
-        while (!at_end() && rest_.find_first_not_of(" \t") != rest_.find_first_of("\r\n")) words.push_back(word());
-        return words;
+    std::string_view word() {
+        skip_while(is_blank);
+        return skip_while([](char letter) { return !is_blank(letter); });
+    }
+
+    void line_of_words(std::vector<std::string_view>& words) {
+        words.clear();
+        do {
+            words.push_back(word());
+            skip_while([](char letter) { return is_blank(letter) && !is_line_break(letter); });
+        } while (!rest_.empty() && !is_line_break(rest_[0]));
     }
 
     [[noreturn]] void reject(std::string_view text, std::string_view message) const {
@@ -36,9 +44,9 @@ public:
     }
 
 private:
-    std::string_view take(std::string_view ends) {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
-        const std::string_view taken = rest_.substr(0, rest_.find_first_of(ends));
+    template <class Test>
+    std::string_view skip_while(const Test& test) {
+        const std::string_view taken(rest_.begin(), std::ranges::find_if_not(rest_, test));
         rest_.remove_prefix(taken.size());
         return taken;
     }
@@ -81,9 +89,9 @@ std::vector<std::pair<Cell, Cell>> read_scenario(const Grid& grid, const Source&
     constexpr std::size_t fields = 9;
     Scanner scanner(source);
     std::vector<std::pair<Cell, Cell>> queries;
-    while (!scanner.at_end()) {
-        const std::vector<std::string_view> words = scanner.line_of_words();
-        if (fold_case(words[0]) == "version") continue;
+    for (std::vector<std::string_view> words; !scanner.at_end();) {
+        scanner.line_of_words(words);
+        if (words.size() < fields && fold_case(words[0]) == "version") continue;
         if (words.size() < fields)
             scanner.reject(words[0], "expected a bucket, a map, its width and height, a start, a goal and a length");
         // Counted from the end, since the map's name may hold spaces.

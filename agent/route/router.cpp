@@ -15,11 +15,6 @@ constexpr std::uint32_t no_node = ~std::uint32_t{0};
 
 int sign(int number) { return (number > 0) - (number < 0); }
 
-double length(const Grid& grid, int across, int down) {
-    const auto [fewer, more] = std::minmax({std::abs(across), std::abs(down)});
-    return more - fewer + fewer * std::min(grid.diagonal, 2.0);
-}
-
 // A cell during one of its safe intervals.
 struct Node {
     Cell cell;
@@ -57,7 +52,7 @@ double step_time(const Grid& grid, const Creature& creature, Cell from, Cell to)
 }
 
 double least_time(const Grid& grid, const Creature& creature, Cell from, Cell to) {
-    return length(grid, to.x - from.x, to.y - from.y) * grid.least_cost() / creature.speed;
+    return open_length(grid, from, to) * grid.least_cost() / creature.speed;
 }
 
 struct Router::Memory {
@@ -89,7 +84,7 @@ public:
     std::optional<Route> run(Stop start) {
         const std::optional<SafeInterval> here = safety_.next(grid_.index(start.cell), start.arrival);
         reach({start.cell, start.arrival, here && here->from == start.arrival ? here->to : start.arrival, no_node});
-        const bool jumps = goal_ && grid_.is_uniform() && grid_.diagonal > 1 && grid_.diagonal < 2;
+        const bool jumps = goal_ && grid_.is_uniform();
         while (!memory_.open.empty()) {
             std::pop_heap(memory_.open.begin(), memory_.open.end());
             current_ = memory_.open.back().node;

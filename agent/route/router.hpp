@@ -4,6 +4,7 @@
 // the moment it arrives until it arrives in the next. It may not cut the corner of a wall.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <variant>
 
@@ -28,6 +29,12 @@ bool is_destination(const Grid& grid, const Destination& destination, Cell cell)
 // For neighbouring cells.
 bool can_step(const Grid& grid, Cell from, Cell to);
 double step_time(const Grid& grid, const Creature& creature, Cell from, Cell to);
+
+// The length of a shortest route if there were no walls.
+inline double open_length(const Grid& grid, Cell from, Cell to) {
+    const int across = std::abs(to.x - from.x), down = std::abs(to.y - from.y);
+    return std::abs(across - down) + std::min(across, down) * std::min(grid.diagonal, 2.0);
+}
 
 // No route between the two takes less.
 double least_time(const Grid& grid, const Creature& creature, Cell from, Cell to);

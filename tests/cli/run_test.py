@@ -148,8 +148,8 @@ class Worlds(Running):
                          "smith agrees to", "smith gives up on", "hero ends without")
 
     def test_a_hope_that_the_world_does_not_bear_out_achieves_nothing(self) -> None:
-        oak = """(fluent strong felled) (goal felled)
-                 (action chop :precondition strong :effect (oneof felled (not felled)))"""
+        oak = """(fluent strong felled) (initially (not felled) (or strong (not strong))) (goal felled)
+                 (action chop :precondition strong :effect felled)"""
         self.check_order(self.run_in(oak, "", code=1), "hoping that", "the world does not state")
         self.assertIn("does chop", self.run_in(oak, "(initially strong)"))
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "agent/route/corners.hpp"
 #include "agent/route/picture.hpp"
 #include "agent/route/reader.hpp"
 #include "agent/route/walk.hpp"
@@ -227,6 +228,27 @@ TEST_CASE("jumping finds routes as short as stepping does, also after walls have
         const double jumped = scene.arrival(from, to), stepped = scene.arrival(from, "(goal)");
         REQUIRE((jumped == stepped || std::abs(jumped - stepped) < 1e-9));
     }
+}
+
+TEST_CASE("the graph of corners gives the router's lengths, however many landmarks it has come to have") {
+    std::mt19937 random(2);
+    for (int round = 0; round < 60; ++round) {
+        std::vector<std::string> rows(20);
+        for (std::string& row : rows)
+            std::generate_n(std::back_inserter(row), 24, [&] { return random() % (2 + round / 2) == 0 ? '@' : '.'; });
+        Scene scene(map_of(rows), round % 3 == 0 ? "(diagonal 1.25)" : "");
+        CornerGraph corners(scene.grid, scene.budget);
+        const auto somewhere = [&] { return Cell{static_cast<int>(random() % 24), static_cast<int>(random() % 20)}; };
+        for (int query = 0; query < 300; ++query) {
+            const Cell from = somewhere(), to = somewhere();
+            const std::optional<Route> found = scene.router.find(scene.grid, {}, {from, 0}, to, scene.budget);
+            const double expected = found && rows[from.y][from.x] == '.' ? found->back().arrival : forever;
+            const double length = corners.length(from, to);
+            if (length != expected && !(std::abs(length - expected) < 1e-9))
+                FAIL(map_of(rows) << from.x << ' ' << from.y << " to " << to.x << ' ' << to.y << ": " << length);
+        }
+    }
+    SUCCEED();
 }
 
 }  // namespace
