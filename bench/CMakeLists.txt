@@ -1,5 +1,5 @@
 # Built only by name: cmake --build build --target hence runtime_bench
-set(HENCE_GPGOAP "" CACHE PATH "A checkout of stolk/GPGOAP, for runtime_bench to compare with")
+set(HENCE_GPGOAP "" CACHE PATH "A folder with the headers of stolk/GPGOAP and its libgpgoap.a, for runtime_bench to compare with")
 find_package(Threads REQUIRED)
 
 add_executable(runtime_bench EXCLUDE_FROM_ALL crowd.cpp interfaces.cpp main.cpp plans.cpp)
@@ -8,7 +8,6 @@ target_compile_definitions(runtime_bench PRIVATE HENCE_PROGRAM="$<TARGET_FILE:he
 hence_warnings(runtime_bench)
 
 if(HENCE_GPGOAP)
-    add_library(gpgoap STATIC EXCLUDE_FROM_ALL ${HENCE_GPGOAP}/astar.c ${HENCE_GPGOAP}/goap.c)
-    target_include_directories(gpgoap SYSTEM INTERFACE ${HENCE_GPGOAP})
-    target_link_libraries(runtime_bench PRIVATE gpgoap)
+    target_include_directories(runtime_bench SYSTEM PRIVATE ${HENCE_GPGOAP})
+    target_link_libraries(runtime_bench PRIVATE ${HENCE_GPGOAP}/libgpgoap.a)
 endif()
