@@ -26,7 +26,7 @@ def flags_by_source() -> dict[Path, list[str]]:
 def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> bool:
     unit = UNITS / ("-".join(folder.parts) + suffix)
     unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-    flags = [*flags, f"-I{Path.cwd()}", "-std=c++20" if suffix == ".cpp" else "-std=c11"]
+    flags = [*flags, f"-I{Path.cwd()}", "-Ibuild/include", "-std=c++20" if suffix == ".cpp" else "-std=c11"]
     text = subprocess.run(["c++", "-x", "c++" if suffix == ".cpp" else "c", "-E", "-C", "-P", *flags, str(unit)],
                           capture_output=True).stdout.replace(bytes(Path.cwd()), b"")
     stamp = PASSED / hashlib.sha256(text + Path(".clang-tidy").read_bytes()).hexdigest()

@@ -1,6 +1,6 @@
 #include "extract/links.hpp"
 
-#include <ranges>
+#include <algorithm>
 
 namespace hence {
 namespace {
@@ -33,9 +33,9 @@ public:
         for (std::size_t i = lines_.first; i < lines_.end; ++i) read_line(static_cast<LineId>(i));
         CausalLinks result{{}, std::move(owners_)};
         // An increment that is only built on serves whatever reads the total.
-        for (Provision& provision : provisions_ | std::views::reverse) {
+        std::for_each(provisions_.rbegin(), provisions_.rend(), [&](Provision& provision) {
             if (provision.users.empty() && provision.next) provision.users = provisions_[*provision.next].users;
-        }
+        });
         for (Provision& provision : provisions_) {
             for (const std::optional<StepId> user : provision.users) {
                 provision.link.to = user;

@@ -114,7 +114,8 @@ void Conditions::add_ways(std::vector<Way>& ways, Way model, Term at_once, Term 
     }
     if (add_instances(ways, model, fixed)) return;
     // The part to blame is the first that leaves no instance, taking the sorts first.
-    std::ranges::stable_partition(fixed, [](Term part) { return part.is(Op::symbol) && part.size() == 1; });
+    std::stable_partition(fixed.begin(), fixed.end(),
+                          [](Term part) { return part.is(Op::symbol) && part.size() == 1; });
     std::size_t count = 1;
     for (std::vector<Way> unused; add_instances(unused, model, std::span(fixed).first(count));) ++count;
     model.unmet = fixed[count - 1];

@@ -195,8 +195,8 @@ std::vector<Finding> lint(Query& query) {
                           finding.where.offset, finding.message);
     };
     std::ranges::sort(findings, {}, place);
-    const auto repeated = std::ranges::unique(findings, {}, place);
-    findings.erase(repeated.begin(), repeated.end());
+    const auto same = [&](const Finding& a, const Finding& b) { return place(a) == place(b); };
+    findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
     return findings;
 }
 

@@ -198,7 +198,7 @@ private:
         for (const Term part : way.parts) {
             if (!way.unmet && prospects_.is_blocked(part)) parts.push_back(part);
         }
-        std::ranges::stable_partition(parts, [&](Term part) { return prospects_.is_dead_end(part); });
+        std::stable_partition(parts.begin(), parts.end(), [&](Term part) { return prospects_.is_dead_end(part); });
         return parts;
     }
 
@@ -226,7 +226,8 @@ private:
     // Finds by halving the first part that cannot be had together with those before it.
     void follow_by_trials(const Way& way, const std::string& subject, Term purpose, std::size_t depth) {
         std::vector<Term> parts(way.parts.begin(), way.parts.begin() + static_cast<std::ptrdiff_t>(way.at_start));
-        std::ranges::stable_partition(parts, [&](Term part) { return !situation_.truth(part).is(Op::truth); });
+        std::stable_partition(parts.begin(), parts.end(),
+                              [&](Term part) { return !situation_.truth(part).is(Op::truth); });
         const bool is_whole_goal = !purpose && subject == "the goal";
         Guidance trial = is_whole_goal ? Guidance{Guidance::Kind::impossible} : attempt(parts);
         if (trial.kind == Guidance::Kind::undecided) return list_needs(way, parts, subject, depth);

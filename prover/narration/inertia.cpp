@@ -1,7 +1,5 @@
 #include "prover/narration/inertia.hpp"
 
-#include <ranges>
-
 #include "prover/narration/reasoner.hpp"
 
 namespace hence::narration {
@@ -48,8 +46,9 @@ Term Inertia::origin(Term fluent, Place place) {
     const Writer::Draft scratch(reasoner_.writer);
     EventReader events(reasoner_.query, reasoner_.evaluator, reasoner_);
     for (const History& history : timeline.histories(fluent)) {
-        for (const WriteId id :
-             history.between(latest ? latest->next_event() : 0, place.next_event()) | std::views::reverse) {
+        const std::span<const WriteId> writes = history.between(latest ? latest->next_event() : 0, place.next_event());
+        for (std::size_t i = writes.size(); i-- > 0;) {
+            const WriteId id = writes[i];
             // The common case needs no evaluation.
             const bool surely_sets = timeline[id].fluent == fluent &&
                                      (!timeline[id].effect || timeline[id.event].firings[timeline[id].firing].certain);
@@ -66,7 +65,8 @@ LineId Inertia::persistence(Term fluent, Term from, Term to) {
     Terms& terms = reasoner_.terms;
     Writer::Draft draft(reasoner_.writer);
     reasoner_.story.assume_persistence(fluent, from, to, reasoner_);
-    return draft.write(terms.negation(terms.make(Op::occlude, {terms.make(Op::interval, {from, to}), fluent})), Rule::persistence);
+    return draft.write(terms.negation(terms.make(Op::occlude, {terms.make(Op::interval, {from, to}), fluent})),
+                       Rule::persistence);
 }
 
 Found Inertia::carry(Term value, Term from) {

@@ -33,7 +33,7 @@ ClauseId Solver::add(SmallVector<Literal, 3> literals) {
 }
 
 Solver::Result Solver::solve(const Allowance& allowance) {
-    std::size_t patience = 100;
+    std::size_t restart_after = 100;
     std::size_t conflicts = 0;
     while (!refutation_) {
         if (!allowance.spend()) return Result::unfinished;
@@ -44,9 +44,9 @@ Solver::Result Solver::solve(const Allowance& allowance) {
             refutation_ = store({.origin = Clause::Origin::lemma, .conflict = *conflict});
         } else {
             learn(analyse(*conflict));
-            if (++conflicts < patience) continue;
+            if (++conflicts < restart_after) continue;
             conflicts = 0;
-            patience += patience / 8;
+            restart_after += restart_after / 8;
             backtrack(0);
         }
     }

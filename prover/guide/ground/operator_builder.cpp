@@ -173,10 +173,10 @@ void OperatorBuilder::rule_out_clashes() {
     std::ranges::stable_sort(deleters, {}, &std::pair<Fact, const Draft*>::first);
     for (const Draft& adder : conditional_) {
         for (const Fact fact : adder.adds) {
-            for (const auto& entry :
-                 std::ranges::equal_range(deleters, fact, {}, &std::pair<Fact, const Draft*>::first)) {
+            auto entry = std::ranges::lower_bound(deleters, fact, {}, &std::pair<Fact, const Draft*>::first);
+            for (; entry != deleters.end() && entry->first == fact; ++entry) {
                 Conjunction both = adder.condition;
-                if (entry.second != &plain_) both.append(entry.second->condition);
+                if (entry->second != &plain_) both.append(entry->second->condition);
                 rule_out(std::move(both));
             }
         }

@@ -12,12 +12,11 @@
 namespace hence::guide {
 namespace {
 
-using Status = Strategy::Status;
-
 SearchResult conclude(RaceResult result, Problem& problem, const std::optional<numeric::Envelope>& envelope = {}) {
     problem.statistics.strategy = result.winner;
-    if (result.status == Status::found) return {Guidance::Kind::found, std::move(result.plan), {}};
-    if (result.status != Status::exhausted) return {Guidance::Kind::undecided, {}, "the search ran out of work"};
+    if (result.status == Strategy::Status::found) return {Guidance::Kind::found, std::move(result.plan), {}};
+    if (result.status != Strategy::Status::exhausted)
+        return {Guidance::Kind::undecided, {}, "the search ran out of work"};
     if (envelope && !envelope->obstacle.empty()) return {Guidance::Kind::impossible, {}, envelope->obstacle};
     if (problem.planner.plan(problem.start.data(), problem.goals)) {
         return {Guidance::Kind::impossible, {}, "no state that actions can lead to meets the whole goal"};
@@ -86,7 +85,7 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     if (space.counts()) {
         envelope = numeric::envelope_of(task, budget);
         if (!envelope->obstacle.empty() || ((told || options.optimal) && numeric::soon_refuted(problem, *envelope))) {
-            return conclude({Status::exhausted}, problem, envelope);
+            return conclude({Strategy::Status::exhausted}, problem, envelope);
         }
     }
     std::vector<Entrant> entrants = greedy_entrants(problem);
@@ -94,8 +93,8 @@ SearchResult find_plan(const Task& task, const Options& options, Budget& budget,
     RaceResult result = told              ? Race(problem, {as_told(problem, costs, options)}).run(work_limit)
                         : options.optimal ? find_cheapest(problem, costs, infinite_cost, work_limit)
                                           : find_good(problem, std::move(entrants), costs, work_limit);
-    if (result.status == Status::found && !told) drop_free_steps(result.plan, problem, costs);
-    if (result.status == Status::found && options.optimal && !costs.exact()) {
+    if (result.status == Strategy::Status::found && !told) drop_free_steps(result.plan, problem, costs);
+    if (result.status == Strategy::Status::found && options.optimal && !costs.exact()) {
         return {Guidance::Kind::undecided, {}, "a cost is negative or too fine to tell which plan is cheapest"};
     }
     return conclude(std::move(result), problem, envelope);
