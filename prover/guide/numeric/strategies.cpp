@@ -59,13 +59,16 @@ void add_entrants(std::vector<Entrant>& entrants, Problem& problem, Envelope& en
     const std::uint64_t head_start = 20 * problem.relaxation.move_count() + 20'000;
     // Where nothing is replenished and the goal asks for no amount, the classical searches know as much as these.
     const std::uint64_t delay = numbers_only_limit(problem.space.task()) ? head_start : 0;
-    for (Entrant& classical : entrants) classical.delay += 2 * (head_start - delay);
+    for (Entrant& classical : entrants) {
+        classical.delay += 2 * (head_start - delay);
+        if (delay == 0) classical.share = 1;
+    }
 
     const auto model = std::make_shared<std::optional<Subgoals>>();
     const auto subgoals = [&problem, model]() -> const Subgoals& {
         return *model ? **model : model->emplace(problem.space.task(), problem.space.budget());
     };
-    const std::uint64_t share = delay > 0 ? 1 : problem.goal.comparisons.empty() ? 2 : 6;
+    const std::uint64_t share = problem.goal.comparisons.empty() ? 2 : 6;
     entrants.push_back(
         {hasty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), true); }, delay, share});
     entrants.push_back({thrifty_entrant, [=, &problem] { return subgoal_search(problem, subgoals(), false); },

@@ -9,6 +9,7 @@ struct GreedyFeatures {
     bool lookahead = false;
     bool landmarks = false;
     bool novelty = false;
+    bool trusting = false;  // whether it keeps to the relaxed plans' own steps for as long as they lead anywhere
 };
 
 // Best-first search on the relaxed plan's length, and on whatever else is asked for, in queues that take turns. A state

@@ -16,12 +16,10 @@ public:
           space_(problem.space),
           landmarks_(features.landmarks ? std::make_unique<LandmarkCount>(problem) : nullptr),
           tree_(space_, problem.start.data(), bytes_per_node + (landmarks_ ? landmarks_->bytes_per_node() : 0)),
-          state_(problem.start) {
-        if (features.lookahead) {
-            lookahead_.emplace(problem);
-        } else {
-            givers_ = problem.relaxation.invert(problem.relaxation.gives);
-        }
+          state_(problem.start),
+          boost_(features.trusting ? 1000 : 40) {
+        if (features.lookahead) lookahead_.emplace(problem);
+        if (!features.lookahead && !features.trusting) givers_ = problem.relaxation.invert(problem.relaxation.gives);
         if (features.novelty) novelty_.emplace(problem.relaxation, true);
         for (const Measure measure : {relaxed_length, landmarks_left, novelty}) {
             if ((measure == landmarks_left && !landmarks_) || (measure == novelty && !novelty_)) continue;
@@ -46,9 +44,6 @@ public:
 private:
     static constexpr std::size_t bytes_per_node = 128;
     static constexpr std::size_t nodes_before_symmetry = 256;
-    // The turns that the preferred queues gain whenever a measure falls to a new low. Their lead is limited, or a
-    // long run of progress would shut out the other steps for good.
-    static constexpr std::int64_t boost = 40, max_lead = 120;
 
     enum Measure : std::uint8_t { relaxed_length, landmarks_left, novelty };
     // A queue holds parents, and not their many successors. All the queues go on from where the last one stopped.
@@ -125,7 +120,7 @@ private:
             if (space_.holds(state, space_.task()[id].precondition)) preferred_.push_back(id);
         }
         progress_[index(node)].end_planned = static_cast<std::uint32_t>(preferred_.size());
-        if (!lookahead_) prefer_alternatives(state);
+        if (givers_.size() > 0) prefer_alternatives(state);
         progress_[index(node)].end_preferred = static_cast<std::uint32_t>(preferred_.size());
         enqueue(node, *length);
         if (lookahead_) {
@@ -177,7 +172,7 @@ private:
         for (Queue& queue : queues_) {
             queue.open.push(keys[queue.measure], node);
             if (improved && queue.preferred)
-                queue.turns = std::max(queue.turns - boost, queues_.back().turns - max_lead);
+                queue.turns = std::max(queue.turns - boost_, queues_.back().turns - 3 * boost_);
         }
     }
 
@@ -198,6 +193,9 @@ private:
     std::optional<Node> fresh_ = Node::root;  // made but not yet judged
     std::uint32_t least_left_ = UINT32_MAX;
     StateBuffer state_;
+    // The turns that the preferred queues gain whenever a measure falls to a new low. Their lead is limited to three
+    // times that, or a long run of progress would shut out the other steps for good.
+    std::int64_t boost_;
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ private:
         whole_.space.for_each_fact(whole_.start.data(), [&](Fact fact) { task_.initial.push_back(fact); });
         heuristics_.emplace(space_.emplace(task_, whole_.space.budget()), whole_.goal);
         problem_.emplace(heuristics_->pose(task_.initial, whole_.goal, whole_.statistics));
-        search_ = lazy_search(*problem_, {.landmarks = true, .novelty = true});
+        search_ = lazy_search(*problem_, {.landmarks = true, .novelty = true, .trusting = true});
         return true;
     }
 
@@ -54,7 +54,7 @@ private:
 };
 
 Entrant lookahead_entrant(Problem& problem) {
-    return {first_entrant, [&] { return lazy_search(problem, {.lookahead = true}); }};
+    return {first_entrant, [&] { return lazy_search(problem, {.lookahead = true}); }, 0, 2};
 }
 
 // The work that goes into showing that no plan is cheaper than this one. A million units are about 20 ms.
@@ -100,14 +100,14 @@ std::vector<Entrant> greedy_entrants(Problem& problem) {
     const std::uint64_t head_start = 4 * problem.relaxation.move_count() + 5000;
     std::vector<Entrant> entrants = {
         lookahead_entrant(problem),
-        {thrifty_entrant, [&] { return width_search(problem, {}); }, head_start, 2},
-        {"landmarks", [&] { return lazy_search(problem, {.landmarks = true, .novelty = true}); }, head_start},
+        {thrifty_entrant, [&] { return width_search(problem, {}); }, head_start, 4},
+        {"landmarks", [&] { return lazy_search(problem, {.landmarks = true, .novelty = true}); }, head_start, 3},
         {diving_entrant, [&] { return width_search(problem, {.dives = true}); }, 12 * head_start},
         {"width 2", [&] { return width_search(problem, {.pairs = true}); }, 12 * head_start},
     };
     if (PairAnalysis::suits(problem.space)) {
         entrants.push_back(
-            {"viable operators", [&] { return std::make_unique<ViableSearch>(problem); }, 12 * head_start});
+            {"viable operators", [&] { return std::make_unique<ViableSearch>(problem); }, 12 * head_start, 3});
     }
     return entrants;
 }
