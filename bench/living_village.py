@@ -29,7 +29,8 @@ def measure(hence: str, runs: int, *worlds: Path) -> tuple[float, str]:
     times = []
     for _ in range(runs):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run([hence, "run", VILLAGE / "village.tal", "--stats", "--world", *worlds],
+        done = subprocess.run([hence, "run", VILLAGE / "village.tal", "--stats",
+                               *(f"--world={path}" for path in worlds)],
                               capture_output=True, text=True, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)

@@ -18,6 +18,7 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
         }
     };
     CLI::Option* option = std::visit(add, parameter.target)->required(parameter.required);
+    if (option->nonpositional()) option->allow_extra_args(false);
     if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices));
 }
 

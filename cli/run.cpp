@@ -66,7 +66,7 @@ Command run_command() {
     const auto arguments = std::make_shared<RunArguments>();
     return {"run", "Act in a simulated world: execute, monitor and replan",
             arguments->session.parameters({
-                {"--world", &arguments->worlds, "What is really so, and who lives there; several files make one world"},
+                {"--world", &arguments->worlds, "What is really so, and who lives there; may be given several times"},
                 {"--seed", &arguments->seed, "For the dice"},
                 {"--until", &arguments->until, "The time at which to stop, in place of the world's own"},
                 {"--play", &arguments->player, "Join as this character, from the terminal"},

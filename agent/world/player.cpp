@@ -85,6 +85,7 @@ std::string Simulation::obey(std::string_view command) {
 
 std::string Simulation::speak(bool asks, std::string_view text) {
     const std::string_view name = take_word(text);
+    if (text.find_first_not_of(" \t\r") == std::string_view::npos) return "expected a name, and then what to say\n";
     Character* hearer = find(read_identifier(commons_, name));
     if (!hearer || hearer == player_ || !world_.is_within_earshot(player_->part.name, hearer->part.name))
         return fmt::format("{} is not here\n", name);

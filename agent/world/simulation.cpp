@@ -23,7 +23,8 @@ Simulation::Simulation(const Lore& lore, std::vector<Lore::File> world, Options 
     for (const Script::Part& part : script_.cast) {
         world_.introduce(part);
         const std::string name = commons_.book.text(part.name);
-        by_name_.emplace(part.name, &characters_.emplace_back(Character{part, name, Agent(crowd_, name)}));
+        turns_.push_back(&characters_.emplace_back(Character{part, name, Agent(crowd_, name)}));
+        by_name_.emplace(part.name, turns_.back());
     }
     if (!options_.player.empty()) player_ = &named(options_.player);
     for (const std::string& name : options_.followed) followed_.push_back(&named(name));
@@ -140,17 +141,18 @@ Simulation::Ending Simulation::run() {
 void Simulation::live_moment() {
     announce(world_.keep_time());
     // Who goes first when two want the same thing is up to the dice.
-    const std::size_t first = draw_lots();
-    for (std::size_t i = 0; i < characters_.size(); ++i) finish_due(in_turn(first + i));
+    for (std::size_t i = 1; i < turns_.size(); ++i) std::swap(turns_[i], turns_[world_.pick(i + 1)]);
+    for (Character* character : turns_) finish_due(*character);
     announce(world_.fire_triggers());
     for (Character& character : characters_) {
         if (character.jobs.empty()) look_around(character);
     }
-    settle(first);
+    settle();
+    chronicle_.flush();
 }
 
 // Lets everyone think and act until nothing more can happen without the clock moving.
-void Simulation::settle(std::size_t first) {
+void Simulation::settle() {
     constexpr int most_rounds = 1'000'000;
     constexpr std::uint64_t slice = 1'000'000;
     bool is_lively = true;
@@ -160,11 +162,10 @@ void Simulation::settle(std::size_t first) {
             if (options_.on_poll) options_.on_poll();
         } while (!crowd_.think({.work = slice}));
         is_lively = false;
-        for (std::size_t i = 0; i < characters_.size(); ++i) {
-            Character& character = in_turn(first + i);
-            std::optional<Order> order = character.agent.next();
-            hear_out(character);
-            if (order) start(character, std::move(*order));
+        for (Character* character : turns_) {
+            std::optional<Order> order = character->agent.next();
+            hear_out(*character);
+            if (order) start(*character, std::move(*order));
             is_lively = is_lively || order;
         }
         is_lively = is_lively || !crowd_.think({.work = 0}) || (player_ && play());

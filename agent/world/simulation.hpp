@@ -82,12 +82,8 @@ private:
     void enter(Character& character);
     Character* find(const Phrase& name);
     Character& named(std::string_view name);
-    Character& in_turn(std::size_t place) { return characters_[place % characters_.size()]; }
-    std::size_t draw_lots() {
-        return static_cast<std::size_t>(world_.roll() * static_cast<double>(characters_.size()));
-    }
     void live_moment();
-    void settle(std::size_t first);
+    void settle();
     std::optional<double> next_moment() const;
 
     // `other` is a second character whose story this is part of.
@@ -145,6 +141,7 @@ private:
     std::optional<Atlas> atlas_;
     Chronicle chronicle_;
     std::deque<Character> characters_;
+    std::vector<Character*> turns_;  // in the order that the dice have given them for this moment
     Map<Phrase, Character*> by_name_;
     std::vector<const Character*> followed_;
     std::vector<Character*> waiters_;  // those who have waited for a favour

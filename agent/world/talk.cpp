@@ -12,9 +12,9 @@ Simulation::Character* Simulation::hearer_of(const Deed& deed) {
 
 // Whoever the dice pick, of those within earshot.
 Simulation::Character* Simulation::companion_of(const Character& character, std::span<const std::string> except) {
-    const std::size_t first = draw_lots();
+    const std::size_t first = world_.pick(characters_.size());
     for (std::size_t i = 0; i < characters_.size(); ++i) {
-        Character& other = in_turn(first + i);
+        Character& other = characters_[(first + i) % characters_.size()];
         if (&other != &character && std::ranges::count(except, other.name) == 0 &&
             world_.is_within_earshot(character.part.name, other.part.name))
             return &other;

@@ -95,8 +95,9 @@ std::optional<std::string> World::objection(Scene& scene, const Deed& deed, bool
         const Phrase condition = commons_.view_of(deed.actor).outward(book_, book_.phrase(part));
         const std::optional<bool> truth = scene.holds(condition);
         if (truth == false)
-            return condition.has(Op::variable) ? fault
-                                               : "it is not so that " + commons_.describe(timeless(book_, condition));
+            return condition.has(Op::variable) || condition.is(Op::falsity)
+                       ? fault
+                       : "it is not so that " + commons_.describe(timeless(book_, condition));
         if (!truth && !open) open = condition;
     }
     if (!open) return fault;

@@ -54,6 +54,7 @@ public:
 
     // From 0 up to, and not including, 1. The same on every platform.
     double roll() { return static_cast<double>(dice_() >> 11) * 0x1p-53; }
+    std::size_t pick(std::size_t count) { return static_cast<std::size_t>(roll() * static_cast<double>(count)); }
 
     const Beliefs& truth() const { return truth_; }
 

@@ -89,7 +89,8 @@ class Worlds(Running):
         self.assertEqual(told, self.run_in(LUMBER, "\ufeff" + SMITH.replace("value", "VALUE").replace("\n", "\r\n")))
 
     def test_the_world_and_not_the_agent_says_whether_the_goal_holds(self) -> None:
-        self.assertNotIn("does chop", self.run_in(LUMBER, SMITH + "(initially (= (tmoney-price object-axe) 9))", code=1))
+        dear = SMITH + "(initially (= (tmoney-price object-axe) 9))"
+        self.assertNotIn("does chop", self.run_in(LUMBER, dear, code=1))
         chest = "(fluent trapped alive rich) (initially alive (not trapped)) (goal (and rich alive))"
         chest += "(action loot :effect rich (when trapped (not alive)))"
         self.assertIn("ends without", self.run_in(chest, "(initially trapped)", code=1))
@@ -219,6 +220,11 @@ class Village(Running):
         self.check_order(self.run_in(*VILLAGE, "--until", "32"),
                          "Day 1\n", "06:00  ulf and vida walk to the smithy", "07:00  * the bakery is open",
                          "ada, bram, cora and 27 others go to bed", "\n\nDay 2\n", "08:00  * the smithy is open")
+
+    def test_the_dice_say_who_gets_the_axe(self) -> None:
+        mornings = [self.run_in(*VILLAGE, "--until", "8", "--seed", str(seed)) for seed in range(6)]
+        self.assertEqual({("ulf buys an axe" in told, "vida buys an axe" in told) for told in mornings},
+                         {(True, False), (False, True)})
 
     def test_one_story_can_be_followed(self) -> None:
         story = self.run_in(*VILLAGE, "--follow", "ivy", "--until", "12")
