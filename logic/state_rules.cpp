@@ -26,6 +26,29 @@ bool only_defines(const HornRule& rule, Term time, const Domain& domain, const S
     return head.is(Op::symbol) && contains(head, time);
 }
 
+// That an agent knows a value, or knows whether, is true of some state of mind whatever the world is like.
+bool only_informs(Term claim) {
+    if (claim.is(Op::disjunction) && claim.size() == 2 && claim[0].is(Op::knows) && claim[1].is(Op::knows)) {
+        return claim[1][2].is(Op::negation) && claim[1][2][0] == claim[0][2];
+    }
+    if (!claim.is(Op::exists) || claim.bound().size() != 1) return false;
+    const Term answer = claim[0];
+    std::size_t equations = 0;
+    return std::ranges::all_of(conjuncts(claim.body()), [&](Term part) {
+        if (!part.is(Op::knows) || contains(part[0], answer)) return false;
+        const Term known = part[2];
+        if (known.is(Op::standard_id)) return known[0] == answer;
+        return is_value_head(known) && known[1] == answer && !contains(known[0], answer) && ++equations == 1;
+    });
+}
+
+// Whether the condition is about the value's own variables, and not about its fluent.
+bool is_explicit(Term value, Term condition) {
+    bool circles = false;
+    for_each_part(condition, Op::value, [&](Term read) { circles = circles || may_equal(read[1], value[1]); });
+    return !circles && std::ranges::all_of(free_variables(condition), [&](Term free) { return contains(value, free); });
+}
+
 // Two rules that give one fluent different values say between them that their bodies never hold together.
 void keep_apart(Terms& terms, Domain& domain, const HornRule& rule, const HornRule& other) {
     if (!is_value_head(other.head) || !other.head[0][0].is(Op::variable)) return;
@@ -86,21 +109,37 @@ void add_state_axioms(Terms& terms, Domain& domain, std::span<const Axiom> axiom
             domain.unsupported.push_back(axiom);
             continue;
         }
-        // A rule is stated with one quantifier, and with its value on the left.
-        const Term head = as_assignment(terms, body.is(Op::implies) ? body[1] : body);
-        const Term matrix = body.is(Op::implies) ? terms.implies(body[0], head) : head;
-        const Axiom stated{terms.quantified(Op::forall, span_of(free_variables(matrix)), matrix), axiom.where};
-        const std::optional<HornRule> rule = as_horn_rule(terms, stated);
-        if (!rule || !only_defines(*rule, times[0], domain, primitive)) {
-            domain.constraints.push_back({axiom, times[0], body});
+        if (only_informs(body.is(Op::implies) ? body[1] : body)) {
+            domain.general.push_back(axiom);
             continue;
         }
-        if (is_value_head(head)) {
-            for (const HornRule& other : domain.rules) keep_apart(terms, domain, *rule, other);
-            domain.derived.insert(head[0][1].head());
+        const auto as_rule = [&](Term condition, Term claim) {
+            // A rule is stated with one quantifier, and with its value on the left.
+            const Term head = as_assignment(terms, claim), matrix = condition ? terms.implies(condition, head) : head;
+            const Axiom stated{terms.quantified(Op::forall, span_of(free_variables(matrix)), matrix), axiom.where};
+            std::optional<HornRule> rule = as_horn_rule(terms, stated);
+            return rule && only_defines(*rule, times[0], domain, primitive) ? rule : std::nullopt;
+        };
+        std::vector<HornRule> rules;
+        if (const auto rule = body.is(Op::implies) ? as_rule(body[0], body[1]) : as_rule({}, body)) rules = {*rule};
+        // An equivalence that says when a fluent is true also says when it is false.
+        for (std::size_t side = 0; body.is(Op::iff) && rules.empty() && side < 2; ++side) {
+            const Term claim = body[side], condition = body[1 - side];
+            if (!is_value_head(claim) || !is_explicit(claim[0], condition)) continue;
+            const auto holds = as_rule(condition, claim),
+                       fails = as_rule(terms.negation(condition), terms.negation(claim));
+            if (holds && fails) rules = {*holds, *fails};
         }
-        domain.rules.push_back(*rule);
-        domain.general.push_back(stated);
+        if (rules.empty()) domain.constraints.push_back({axiom, times[0], body});
+        for (const HornRule& rule : rules) {
+            if (!is_value_head(rule.head)) continue;
+            for (const HornRule& other : domain.rules) keep_apart(terms, domain, rule, other);
+            domain.derived.insert(rule.head[0][1].head());
+        }
+        for (const HornRule& rule : rules) {
+            domain.rules.push_back(rule);
+            domain.general.push_back(rule.axiom);
+        }
     }
 }
 

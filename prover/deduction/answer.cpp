@@ -75,6 +75,10 @@ private:
         std::vector<TermList> candidates;
         bool exhaustive = true;
         const narration::Writer::Draft scratch(reasoner_.writer);
+        for_each_part(stated_, Op::value, [&](Term value) {
+            const Term simple = variables_.empty() || value.has(Op::variable) ? Term() : reasoner_.simplify_term(value);
+            if (simple && simple.is(Op::value)) reasoner_.background.solve_for(simple);
+        });
         reasoner_.evaluator.instances(
             span_of(variables_), stated_, reasoner_, {}, [&](const Bindings& bindings, Term met) {
                 TermList values;

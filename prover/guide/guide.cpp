@@ -17,20 +17,22 @@ Guidance advise_one_course(Query& query, const Options& options, Statistics& sta
         const PhaseTimer timer(statistics, "ground");
         return ground_closed(query);
     }();
-    if (closed.task) return solve(*closed.task, query, options, statistics);
-    if (closed.verdict == Guidance::Kind::undecided) return open::advise(query, options, statistics);
+    if (closed.task && !closed.task->uncertain()) return solve(*closed.task, query, options, statistics);
+    if (closed.task || closed.verdict == Guidance::Kind::undecided) return open::advise(query, options, statistics);
     return {closed.verdict, {}, std::move(closed.reason)};
 }
 
 Guidance advise_alone(Query& query, const Options& options, Statistics& statistics) {
     const Domain& domain = query.theory.domain();
-    if (!has_cases(query.theory)) return advise_one_course(query, options, statistics);
+    const bool is_uncertain = has_cases(query.theory);
     // In a closed world the search by cases misses nothing. In an open one, it cannot plan with run-time values.
     const auto is_closed = [&](Term name) { return domain.closed_fluents.contains(name); };
-    if (std::ranges::all_of(domain.written, is_closed)) return advise_by_cases(query, options, statistics);
+    if (is_uncertain && !options.optimal && std::ranges::all_of(domain.written, is_closed))
+        return advise_by_cases(query, statistics);
     Guidance plain = advise_one_course(query, options, statistics);
-    if (plain.kind == Guidance::Kind::impossible || (plain.kind == Guidance::Kind::found && !options.optimal)) return plain;
-    return advise_by_cases(query, options, statistics);
+    if (plain.kind != Guidance::Kind::undecided || options.optimal || query.theory.timed()) return plain;
+    Guidance by_cases = advise_by_cases(query, statistics, is_uncertain ? 100'000'000 : 2'000'000);
+    return by_cases.kind == Guidance::Kind::undecided && !is_uncertain ? plain : by_cases;
 }
 
 }  // namespace

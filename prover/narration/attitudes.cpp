@@ -36,11 +36,10 @@ void Attitudes::note(LineId line) {
     const Term formula = reasoner_.writer.formula(line);
     const Term knows = formula.has(Op::knows) ? outermost_knowledge(formula) : Term();
     if (!knows || knows[0] == reasoner_.theory.planner || !free_variables(knows[0]).empty()) return;
-    if (is_busy_) {
-        if (formula == knows) current_.push_back(line);
-    } else if (seen_.insert(formula).second) {
+    if (is_busy_ && formula == knows) current_.push_back(line);
+    // What has only been brought forward need not be brought further, since its original can be.
+    if ((!is_busy_ || knows[1].is(Op::now)) && seen_.insert(formula).second)
         held_.push_back({line, knows[0], knows[1]});
-    }
 }
 
 // Takes in the general axioms about knowledge, each for the agent and the fluents in question.
@@ -51,7 +50,8 @@ void Attitudes::instantiate_axioms(Term knows) {
         const Term formula = axiom.formula;
         if (!formula.has(Op::knows)) continue;
         if (!formula.is(Op::forall)) {
-            if (seen_.insert(reasoner_.terms.negation(formula)).second) reasoner_.background.learn(reasoner_.writer.axiom(formula));
+            if (seen_.insert(reasoner_.terms.negation(formula)).second)
+                reasoner_.background.learn(reasoner_.writer.axiom(formula));
             continue;
         }
         const Term body = formula.body(), claim = body.is(Op::implies) ? body[1] : body;
@@ -97,11 +97,13 @@ void Attitudes::generalise(LineId line) {
     if (!knows.is(Op::knows) || !knows[2].is(Op::equal) || !knows[2][0].is(Op::value)) return;
     const Term value = knows[2][0], named = knows[2][1], answer = terms.variable("answer");
     Term general = terms.make(Op::knows, {knows[0], knows[1], terms.equal(value, answer)});
-    if (const auto naming = reasoner_.establish(terms.make(Op::knows, {knows[0], knows[1], terms.make(Op::standard_id, {named})}))) {
+    if (const auto naming =
+            reasoner_.establish(terms.make(Op::knows, {knows[0], knows[1], terms.make(Op::standard_id, {named})}))) {
         line = writer.write(knows_value(terms, knows[0], knows[1], value, named), Rule::and_intro, {line, *naming});
         general = knows_value(terms, knows[0], knows[1], value, answer);
     }
-    reasoner_.background.learn(writer.write(terms.make(Op::exists, {answer, general}), Rule::exists_intro, {line}, {&named, 1}));
+    reasoner_.background.learn(
+        writer.write(terms.make(Op::exists, {answer, general}), Rule::exists_intro, {line}, {&named, 1}));
 }
 
 // What follows by evaluation from nothing, or from one thing that the agent knows then.
@@ -109,7 +111,9 @@ Found Attitudes::conclude(Term knows) {
     Writer& writer = reasoner_.writer;
     const Term truth = reasoner_.terms.boolean(true);
     Evidence known(reasoner_.evaluator, reasoner_.terms);
-    const auto follows = [&] { return !known.contradictory() && reasoner_.evaluator.simplify(knows[2], known) == truth; };
+    const auto follows = [&] {
+        return !known.contradictory() && reasoner_.evaluator.simplify(knows[2], known) == truth;
+    };
     if (follows()) return reasoner_.remember(knows, {truth, writer.write(knows, Rule::knows_that)});
     for (const LineId line : current_) {
         const Term premise = writer.formula(line);
@@ -130,7 +134,8 @@ Found Attitudes::find(Term formula) {
     const Writer::Draft scratch(reasoner_.writer);
     instantiate_axioms(knows);
     is_busy_ = true;
-    for (Held& held : held_) {
+    for (std::size_t i = 0; i < held_.size(); ++i) {  // NOLINT(modernize-loop-convert): learning appends
+        Held& held = held_[i];
         const std::optional<Place> since = timeline.find(held.time);
         if (!since || *needed < *since || among(held.brought_to, knows[1])) continue;
         if (reasoner_.simplify_term(held.agent) != knows[0]) continue;

@@ -1,6 +1,7 @@
 // What other agents know. They go on knowing a fluent's value for as long as nothing may have changed it.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -32,7 +33,7 @@ private:
     Found conclude(Term knows);
 
     Reasoner& reasoner_;
-    std::vector<Held> held_;
+    std::deque<Held> held_;
     std::vector<LineId> current_;  // the simplified lines that bringing others forward has led to
     Set<Term> seen_;
     bool is_busy_ = false;

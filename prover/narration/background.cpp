@@ -72,6 +72,7 @@ void Background::absorb(LineId line, std::vector<LineId>& stale) {
         for (const Term part : simple.args()) stale.push_back(writer.part_of(line, part));
         return;
     }
+    if (!simple.is(Op::disjunction)) reasoner_.inertia.reconsider();
     Evidence reading(reasoner_.evaluator, reasoner_.terms);
     reading.add(simple);
     bool rewrites = false;
@@ -183,6 +184,18 @@ Found Background::calculate(Term formula) {
     return {};
 }
 
+void Background::solve_for(Term unknown) {
+    std::vector<Term> premises;
+    for (const LineId line : lines_about(unknown)) {
+        if (is_numeric(reasoner_.writer.formula(line))) premises.push_back(reasoner_.writer.formula(line));
+    }
+    const auto numbers = premises.empty() ? std::nullopt : reasoner_.query.arithmetic.solve(premises, {&unknown, 1});
+    const Found found =
+        numbers ? calculate(reasoner_.terms.equal(unknown, reasoner_.terms.number(numbers->front()))) : Found();
+    if (found && found.value.is(Op::truth))
+        reasoner_.remember(unknown, {reasoner_.terms.number(numbers->front()), found.line});
+}
+
 Found Background::deduce(Term formula) {
     constexpr std::uint64_t work = 100'000;
     if (learning_ || !undecided_.insert(formula).second) return {};
@@ -205,6 +218,15 @@ Found Background::deduce(Term formula) {
         if (names.contains(initial.fluent.head()))
             hypotheses.push_back(writer.axiom(terms.equal(terms.value(terms.now(), initial.fluent), initial.value)));
     }
+    // What steps have done to the fluents that the formula quantifies over.
+    const Timeline& timeline = reasoner_.story.timeline();
+    for_each_part(formula, Op::value, [&](Term value) {
+        if (!value[1].is(Op::symbol) || !value[1].has(Op::variable) || value[0].has(Op::variable)) return;
+        for (const History& history : timeline.histories(value[1])) {
+            if (const Found found = history.fluent ? reasoner_.answer(terms.value(value[0], history.fluent)) : Found())
+                hypotheses.push_back(found.line);
+        }
+    });
     for (const bool truth : {true, false}) {
         const Term claim = truth ? formula : terms.negation(formula);
         if (const auto line = deduction::derive(reasoner_.query, writer.proof, hypotheses, claim, work).line) {

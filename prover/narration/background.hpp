@@ -24,8 +24,12 @@ public:
     Found calculate(Term formula);
     Found deduce(Term formula);
 
+    // Learns the value of an unknown number, if the formulas leave it only one.
+    void solve_for(Term unknown);
     // The fluents and atoms that the formulas are about.
     const std::vector<Term>& subjects() const { return subjects_; }
+    // While it is, questions get only the answers that evaluation gives.
+    bool is_learning() const { return learning_; }
     bool mentions(Term value) const { return users_.contains(value); }
     // The formulas that no simple equation captures.
     std::vector<LineId> lines() const;

@@ -2,21 +2,42 @@
 
 #include <utility>
 
+#include "logic/state_rules.hpp"
 #include "prover/deduction/axioms.hpp"
 #include "prover/deduction/derive.hpp"
 #include "prover/narration/reasoner.hpp"
 
 namespace hence::narration {
 
-// A value just after a step that may have set it: either a law did, or it is as before.
-bool Cases::account_for(Term value) {
+// From (or (= NEW OLD) CAUSE...), the same with only a test of the value kept. Equations between unknowns would cost
+// the first-order prover far more than the clauses do that this comes to.
+LineId Cases::for_test(LineId frame, Term test) {
+    Terms& terms = reasoner_.terms;
+    Writer& writer = reasoner_.writer;
+    const Term stated = writer.formula(frame);
+    TermList parts(stated.args().begin(), stated.args().end());
+    parts[0] = terms.make(Op::iff, {test, terms.equal(stated[0][1], test[1])});
+    Line cases{terms.make(Op::disjunction, span_of(parts)), Rule::or_elim, {frame}};
+    for (const Term part : stated.args()) {
+        const LineId supposed = writer.write(part, Rule::suppose);
+        const LineId met = writer.write(cases.formula, part == stated[0] ? Rule::evaluate : Rule::or_intro, {supposed});
+        cases.premises.push_back(
+            writer.write(terms.implies(part, cases.formula), Rule::implies_intro, {supposed, met}));
+    }
+    return writer.proof.add(std::move(cases));
+}
+
+// A value just after a step that may have set it: either a law did, or it is as before. `use` is the value itself, or
+// an equation between it and an identifier.
+bool Cases::account_for(Term use) {
+    const Term value = use.is(Op::equal) ? use[0] : use;
     Terms& terms = reasoner_.terms;
     Writer& writer = reasoner_.writer;
     const Term fluent = value[1];
     const std::optional<Place> place = reasoner_.story.timeline().find(value[0]);
     if (!place || !place->after || !fluent.is(Op::symbol) || !fluent.is_identifier()) return false;
     const Event& event = reasoner_.story.timeline()[place->event];
-    if (!event.step || reasoner_.theory.domain().derived.contains(fluent.head()) || !accounted_.insert(value).second)
+    if (!event.step || reasoner_.theory.domain().derived.contains(fluent.head()) || !accounted_.insert(use).second)
         return false;
     for (const Write& write : event.writes) {
         if (!write.value || !may_equal(write.fluent, fluent)) continue;
@@ -30,20 +51,24 @@ bool Cases::account_for(Term value) {
         for (const Term variable : law.bound()) values.push_back(bindings[variable]);
         reasoner_.background.learn(writer.write(instance, Rule::forall_elim, {writer.axiom(law)}, span_of(values)));
     }
-    reasoner_.background.learn(writer.write(reasoner_.story.frame(fluent, value[0]), Rule::frame));
+    const LineId frame = writer.write(reasoner_.story.frame(fluent, value[0]), Rule::frame);
+    reasoner_.background.learn(use == value ? frame : for_test(frame, use));
     return true;
 }
 
 bool Cases::trace_back(Term formula) {
-    TermList values;
-    const auto note = [&](Term value) {
-        if (value[0].is(Op::finish)) values.push_back(value);
+    TermList uses;
+    const auto note = [&](Term atom, bool /*positive*/, bool /*negative*/) {
+        const bool is_test = atom.is(Op::equal) && atom[1].is_identifier() && !atom[1].is(Op::number);
+        for_each_part(atom, Op::value, [&](Term value) {
+            if (value[0].is(Op::finish)) uses.push_back(is_test && atom[0] == value ? atom : value);
+        });
     };
-    for_each_part(formula, Op::value, note);
+    for_each_atom(formula, note);
     for (const LineId line : reasoner_.background.lines_about(formula))
-        for_each_part(reasoner_.writer.formula(line), Op::value, note);
+        for_each_atom(reasoner_.writer.formula(line), note);
     bool is_news = false;
-    for (const Term value : values) is_news = account_for(value) || is_news;
+    for (const Term use : uses) is_news = account_for(use) || is_news;
     return is_news;
 }
 

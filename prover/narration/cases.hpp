@@ -24,12 +24,13 @@ public:
     void defer(Term axiom) { deferred_.push_back(axiom); }
 
 private:
-    bool account_for(Term value);
+    bool account_for(Term use);
+    LineId for_test(LineId frame, Term test);
     std::optional<LineId> derive(Term formula, bool with_rules);
 
     Reasoner& reasoner_;
     std::vector<Term> deferred_;
-    Set<Term> accounted_;  // values, and instances of laws
+    Set<Term> accounted_;  // values, tests of values, and instances of laws
 };
 
 }  // namespace hence::narration

@@ -11,9 +11,15 @@ Found Inertia::value_of(Term value) {
     }
     const std::optional<Place> place = reasoner_.story.timeline().find(time);
     if (!place || !fluent.is(Op::symbol)) return {};
+    // Trying again each time would double the work with each step whose effects are in doubt.
+    const std::pair question(value, reasoner_.background.is_learning());
+    if (in_doubt_.contains(question)) return {};
     const Term from = origin(fluent, *place);
     if (!from) return {};
-    return from == time ? written_value(value, place->event) : carry(value, from);
+    if (from != time) return carry(value, from);
+    const Found found = written_value(value, place->event);
+    if (!found && reasoner_.theory.domain().definitions.empty()) in_doubt_.insert(question);
+    return found;
 }
 
 Found Inertia::initial_value(Term value) {
@@ -152,6 +158,7 @@ void Inertia::note_event(LineId line) {
 }
 
 void Inertia::note_anchor(Term value) {
+    reconsider();
     if (const std::optional<Place> place = reasoner_.story.timeline().find(value[0]))
         anchors_[value[1]].push_back(*place);
 }

@@ -24,6 +24,8 @@ public:
     void note_event(LineId line);
     // Something is known of this value, so later ones are carried on from it.
     void note_anchor(Term value);
+    // Something has been learned that may settle which effects took place.
+    void reconsider() { in_doubt_.clear(); }
     // Whether nothing has been said or asked about the fluent, so that its past is of no interest.
     bool is_untouched(Term fluent) const;
 
@@ -41,6 +43,8 @@ private:
     Map<std::pair<std::uint32_t, std::uint32_t>, LineId> consequents_;
     Map<Term, SmallVector<Place, 1>> anchors_;
     Set<Term> asked_;
+    Set<std::pair<Term, bool>>
+        in_doubt_;  // values that no effect could be shown to give, and whether that was in haste
 };
 
 }  // namespace hence::narration

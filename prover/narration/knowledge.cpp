@@ -56,7 +56,9 @@ void Knowledge::sense(LineId equation) {
     const Term earlier =
         value[1].is(Op::symbol) && reasoner_.inertia.is_untouched(value[1]) ? value : reasoner_.simplify_term(value);
     if (earlier != value) {
-        const Term tie = earlier.is(Op::value) ? terms.equal(earlier, fresh) : terms.equal(fresh, earlier);
+        const bool is_nameless =
+            earlier.is(Op::value) || (earlier.is(Op::fresh) && !reasoner_.story.learned_at(earlier));
+        const Term tie = is_nameless ? terms.equal(earlier, fresh) : terms.equal(fresh, earlier);
         reasoner_.background.learn(link.write(tie, Rule::evaluate, equation));
     } else if (reasoner_.background.mentions(value)) {
         reasoner_.background.learn(equation);

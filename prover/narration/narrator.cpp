@@ -69,8 +69,8 @@ void require_consistent_facts(Query& query) {
         std::ranges::stable_sort(axioms, {}, [](const Axiom& axiom) { return axiom.where.offset; });
         std::string others;
         for (const Axiom& axiom : std::span(axioms).first(axioms.size() - 1)) {
-            others += fmt::format("{}{} at {}", others.empty() ? "contradicts " : " and ", print_formula(axiom.formula),
-                                  axiom.where.to_string());
+            others += fmt::format("{}{}", others.empty() ? "contradicts " : " and ", print_formula(axiom.formula));
+            if (axiom.where.source) others += " at " + axiom.where.to_string();
         }
         throw InputError(axioms.back().where, fmt::format("{} {}", print_formula(axioms.back().formula),
                                                           others.empty() ? "is false" : others));

@@ -7,9 +7,9 @@
 #include "logic/print.hpp"
 #include "prover/guide/contingent/hopes.hpp"
 #include "prover/proof_file.hpp"
-#include "tests/contingent/planning.hpp"
 #include "tests/contingent/simulator.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/planning.hpp"
 #include "tests/support/proofs.hpp"
 
 namespace hence::test {
@@ -30,7 +30,9 @@ public:
 
     bool reaches_goal(World world, std::size_t place = 0, std::optional<int> observed = {}) const {
         const std::string& line = lines_.at(place);
-        const auto number_after = [&](std::string_view mark) { return std::stoi(line.substr(line.find(mark) + mark.size())); };
+        const auto number_after = [&](std::string_view mark) {
+            return std::stoi(line.substr(line.find(mark) + mark.size()));
+        };
         if (line == "done" || line.starts_with("; cost")) return task_.goal.hold_in(world);
         if (line.starts_with("stage")) return reaches_goal(world, place + 1);
         if (line.starts_with("(a")) {
@@ -133,7 +135,8 @@ TEST_CASE("there is no plan if the last door cannot be found, however many ways 
 TEST_CASE("a plan needs no sensing where every case can be served") {
     // One of the packages holds the bomb. Dunking a package may clog the toilet.
     constexpr int packages = 12, defused = packages, clogged = packages + 1;
-    Task task{.facts = packages + 2, .unknown = bit(packages) - 1, .one_of = {bit(packages) - 1}, .goal = {bit(defused)}};
+    Task task{
+        .facts = packages + 2, .unknown = bit(packages) - 1, .one_of = {bit(packages) - 1}, .goal = {bit(defused)}};
     for (int package = 0; package < packages; ++package)
         task.actions.push_back({{0, bit(clogged)}, {{{bit(package)}, {bit(defused)}}}, {{bit(clogged)}, {}}});
     task.actions.push_back({{}, {{{}, {0, bit(clogged)}}}});
@@ -143,6 +146,7 @@ TEST_CASE("a plan needs no sensing where every case can be served") {
 const std::string chests = R"(
     (or (= (value t-now key) oak) (= (value t-now key) iron) (= (value t-now key) pine))
     (-> (and (= (value (start ?i) key) ?chest) (occurs ?agent ?i (take-from ?chest))) (holds (finish ?i) has-key))
+    (= (value t-now has-key) false)
     (goal (holds ?t has-key)))";
 const std::string looking = R"(
     (-> (occurs ?agent ?i (look-in ?chest))
@@ -179,13 +183,15 @@ TEST_CASE("an outcome left to chance is observed and made good, with the money c
         (action buy :precondition (and (>= (coins) 2) (not (prize)) (< (coins) 3)) :effect (decrease (coins) 2) (prize))
         (initially (not (prize)))
         (goal (prize)))";
-    CHECK_THAT(plan_text(fair + "(initially (= (coins) 3))"), ContainsSubstring("if (prize)") && ContainsSubstring("cost 3 at most"));
+    CHECK_THAT(plan_text(fair + "(initially (= (coins) 3))"),
+               ContainsSubstring("if (prize)") && ContainsSubstring("cost 3 at most"));
     CHECK_THAT(plan_text(fair + "(initially (= (coins) 1))"), !ContainsSubstring("gamble"));
 }
 
 TEST_CASE("to know whether is more than that one or the other holds") {
     const std::string goal = "(goal (knows-whether agent-self ?t (holds ?t raining)))";
-    CHECK_THAT(plan_text("(action look :effect (observe (holds (finish ?i) raining)))" + goal), ContainsSubstring("1. look"));
+    CHECK_THAT(plan_text("(action look :effect (observe (holds (finish ?i) raining)))" + goal),
+               ContainsSubstring("1. look"));
 }
 
 TEST_CASE("the proof of a branching plan can be saved and replayed") {
@@ -203,7 +209,8 @@ std::string hopeful_plan(const std::string& theory) {
     if (!hopes) return "no hope";
     std::string text;
     for (const Term fact : hopes->facts) text += describe_test(fact) + "\n";
-    for (const auto& [action, effects] : hopes->outcomes) text += print(action) + " gives " + describe_test(effects) + "\n";
+    for (const auto& [action, effects] : hopes->outcomes)
+        text += print(action) + " gives " + describe_test(effects) + "\n";
     Query query(hopes->theory, session.budget, session.arithmetic);
     const Outcome outcome = validate(query, hopes->advice, statistics);
     return text + (outcome.theorem ? render_ipc(Plan(*outcome.theorem)) : outcome.reason);
@@ -212,9 +219,11 @@ std::string hopeful_plan(const std::string& theory) {
 TEST_CASE("hopes are the fewest facts and outcomes that make a plan provable") {
     CHECK(hopeful_plan(chests) == "(= (key) oak)\n(take-from oak)\n; cost = 1\n");
     CHECK(hopeful_plan(chests + looking) == "(= (key) oak)\n(look-in oak)\n(take-from oak)\n; cost = 2\n");
-    CHECK(hopeful_plan("(fluent (hit)) (initially (not (hit))) (action shoot :effect (oneof (not (hit)) (hit))) (goal (hit))") ==
+    CHECK(hopeful_plan(
+              "(fluent (hit)) (initially (not (hit))) (action shoot :effect (oneof (not (hit)) (hit))) (goal (hit))") ==
           "shoot gives (hit)\n(shoot)\n; cost = 1\n");
-    CHECK(hopeful_plan("(fluent (hit) (fled)) (initially (not (hit))) (action run :effect (fled)) (goal (hit))") == "no hope");
+    CHECK(hopeful_plan("(fluent (hit) (fled)) (initially (not (hit))) (action run :effect (fled)) (goal (hit))") ==
+          "no hope");
 }
 
 }  // namespace

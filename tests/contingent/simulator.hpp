@@ -46,10 +46,12 @@ inline std::string listed(Literals literals) {
 }
 
 inline std::vector<std::string> to_pddl(const Task& task) {
-    std::string domain = "(define (domain d) (:predicates" + listed({bit(task.facts) - 1}) + ")", init = listed({task.known});
+    std::string domain = "(define (domain d) (:predicates" + listed({bit(task.facts) - 1}) + ")",
+                init = listed({task.known});
     for (std::size_t i = 0; i < task.actions.size(); ++i) {
         const Action& action = task.actions[i];
-        domain += "\n(:action a" + std::to_string(i) + " :precondition (and" + listed(action.precondition) + ") :effect (and";
+        domain +=
+            "\n(:action a" + std::to_string(i) + " :precondition (and" + listed(action.precondition) + ") :effect (and";
         for (const auto& [condition, change] : action.effects)
             domain += " (when (and" + listed(condition) + ") (and" + listed(change) + "))";
         std::string outcomes;
@@ -61,7 +63,8 @@ inline std::vector<std::string> to_pddl(const Task& task) {
         if (task.unknown & bit(fact)) init += " (unknown" + listed({bit(fact)}) + ")";
     }
     for (const World group : task.one_of) init += " (oneof" + listed({group}) + ")";
-    return {domain + ")", "(define (problem p) (:domain d) (:init" + init + ") (:goal (and" + listed(task.goal) + ")))"};
+    return {domain + ")",
+            "(define (problem p) (:domain d) (:init" + init + ") (:goal (and" + listed(task.goal) + ")))"};
 }
 
 inline std::set<World> initial_worlds(const Task& task) {
@@ -117,7 +120,9 @@ inline bool has_plan(const Task& task) {
         }
     }
     std::set<Belief> won;
-    const auto wins = [&](const std::vector<Belief>& parts) { return won.contains(parts[0]) && won.contains(parts[1]); };
+    const auto wins = [&](const std::vector<Belief>& parts) {
+        return won.contains(parts[0]) && won.contains(parts[1]);
+    };
     for (std::size_t before = SIZE_MAX; before != won.size();) {
         before = won.size();
         for (const auto& [belief, options] : moves) {

@@ -1,6 +1,6 @@
 // Plans that turn on what other agents know and agree to.
-#include "tests/contingent/planning.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/planning.hpp"
 
 namespace hence::test {
 namespace {
@@ -8,8 +8,8 @@ namespace {
 const std::string library = "(include \"hence/speech.tal\")";
 
 std::string knows_value(const std::string& agent, const std::string& time, const std::string& fluent) {
-    return "(exists (?v) (and (knows " + agent + " " + time + " (= (value " + time + " " + fluent + ") ?v)) (knows " + agent +
-           " " + time + " (standard-id ?v))))";
+    return "(exists (?v) (and (knows " + agent + " " + time + " (= (value " + time + " " + fluent + ") ?v)) (knows " +
+           agent + " " + time + " (standard-id ?v))))";
 }
 
 // In the published dialect, with no library: the one asked must be at hand, and must know.
@@ -28,7 +28,8 @@ const std::string village = R"(
 
 TEST_CASE("the plan first reaches someone who knows") {
     CHECK_THAT(plan_text(village + knows_value("agent-hermit", "t-now", "(site treasure)")),
-               ContainsSubstring("1. (walk cave)\n2. (ask-value agent-hermit (site treasure))") && ContainsSubstring("3. (walk $p-value-2)"));
+               ContainsSubstring("1. (walk cave)\n2. (ask-value agent-hermit (site treasure))") &&
+                   ContainsSubstring("3. (walk $p-value-2)"));
 }
 
 TEST_CASE("if nobody knows, there is no plan") {
@@ -37,8 +38,8 @@ TEST_CASE("if nobody knows, there is no plan") {
 
 TEST_CASE("the plan first finds out who knows, and where that one is") {
     const std::string theory = village + knows_value("agent-miller", "t-now", "agent-keeper") +
-                               knows_value("(value t-now agent-keeper)", "t-now", "(site treasure)") + "(forall (?who) " +
-                               knows_value("agent-hermit", "t-now", "(location ?who)") + ")";
+                               knows_value("(value t-now agent-keeper)", "t-now", "(site treasure)") +
+                               "(forall (?who) " + knows_value("agent-hermit", "t-now", "(location ?who)") + ")";
     CHECK_THAT(plan_text(theory), ContainsSubstring("2. (ask-value agent-miller agent-keeper)") &&
                                       ContainsSubstring("4. (ask-value agent-hermit (location $p-value-2))") &&
                                       ContainsSubstring("6. (ask-value $p-value-2 (site treasure))"));
@@ -47,7 +48,8 @@ TEST_CASE("the plan first finds out who knows, and where that one is") {
 TEST_CASE("what someone knew before a change is of no use after it") {
     const std::string theory = library + knows_value("ann", "t-now", "code") +
                                "(action reset :effect (= code $new) (reset-done))"
-                               "(goal (and (holds ?t reset-done) " + knows_value("ann", "?t", "code") + "))";
+                               "(goal (and (holds ?t reset-done) " +
+                               knows_value("ann", "?t", "code") + "))";
     CHECK_THAT(plan_text(theory), !ContainsSubstring("cost"));
 }
 
@@ -56,6 +58,13 @@ TEST_CASE("one who is said to know a value at all times knows it after a change"
         (-> (= (value ?t (site treasure)) ?site) (knows agent-miller ?t (= (value ?t (site treasure)) ?site)))
         (-> (= (value ?t (site treasure)) ?site) (knows agent-miller ?t (standard-id ?site))))";
     CHECK_THAT(plan_text(theory), ContainsSubstring("(ask-value agent-miller (site treasure))"));
+}
+
+TEST_CASE("everyone may be said to know something of their own at all times") {
+    const std::string theory = library + knows_value("sage", "t-now", "keeper") +
+                               knows_value("?who", "?t", "(home ?who)") + "(goal " +
+                               knows_value("agent-self", "?t", "(home (value ?t keeper))") + ")";
+    CHECK_THAT(plan_text(theory), ContainsSubstring("2. (ask-value $") && ContainsSubstring("cost 2"));
 }
 
 TEST_CASE("knowledge nests two deep") {
@@ -76,7 +85,7 @@ TEST_CASE("a plan asks whether of one who knows, and branches on the answer") {
         (action wade :precondition (not (flooded)) :effect (across))
         (action row :precondition (flooded) :effect (across))
         (goal (across)))");
-    CHECK_THAT(text, ContainsSubstring("1. (ask-whether ferryman flooded)\nif (flooded)"));
+    CHECK_THAT(text, ContainsSubstring("1. (ask-whether ferryman (flooded))\nif (flooded)"));
 }
 
 TEST_CASE("a later stage can count on what another agent still knows") {
@@ -88,7 +97,7 @@ TEST_CASE("a later stage can count on what another agent still knows") {
         (action sneak :precondition (and (flooded) (not (guarded))) :effect (across))
         (action bribe :precondition (and (flooded) (guarded)) :effect (across) (not (guarded)))
         (goal (across)))");
-    CHECK_THAT(text, ContainsSubstring("(ask-whether scout guarded)") && ContainsSubstring("cost 3 at most"));
+    CHECK_THAT(text, ContainsSubstring("(ask-whether scout (guarded))") && ContainsSubstring("cost 3 at most"));
 }
 
 TEST_CASE("a rumour passes along three villagers") {
@@ -98,7 +107,8 @@ TEST_CASE("a rumour passes along three villagers") {
 
 TEST_CASE("the smith chops only once he is paid and asked") {
     CHECK_THAT(plan_text(project_file("tal-examples/hire-the-smith.tal")),
-               ContainsSubstring("(pay smith)") && ContainsSubstring("(request smith chop)") && ContainsSubstring("chop  ; by smith"));
+               ContainsSubstring("(pay smith)") && ContainsSubstring("(request smith chop)") &&
+                   ContainsSubstring("chop  ; by smith"));
 }
 
 }  // namespace

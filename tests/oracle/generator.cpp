@@ -16,6 +16,7 @@ public:
         model_.is_closed = chance(35);
         has_holders_ = has_holders_ && !model_.is_closed;
         const bool is_timed = chance(15);
+        has_cases_ = !is_timed && chance(35);
         if (chance(20)) {
             model_.armed = conjunction(1, false);
             model_.armed_by_definition = model_.is_closed || chance(50);
@@ -23,9 +24,11 @@ public:
         if (chance(8)) model_.forbidden = Expr{Kind::all, 0, {test(flag(), true), test(flag(), true)}};
         for (int count = pick(2, 5); count-- > 0;) model_.actions.push_back(action(is_timed));
         model_.goal = goal();
+        if (has_cases_ && chance(60)) add_fork();
         if (is_timed) model_.deadline = pick(2, 9);
         if (is_timed && chance(50)) model_.dated = {pick(1, 6), pick(0, 2), pick(0, 1)};
         set_initial_values();
+        if (has_cases_) add_uncertainty();
         return model_;
     }
 
@@ -107,6 +110,9 @@ private:
             if (has_holders_ && made.laws.size() == 1 && !has_each_ && chance(35)) law.senses = holder();
             for (int effects = law.senses ? pick(0, 1) : pick(1, 2); effects-- > 0;)
                 law.effects.push_back(assignment());
+            if (!has_cases_ || has_each_ || law.senses) continue;
+            if (made.laws.size() == 1 && chance(30)) law.observes = boolean();
+            if (chance(10)) law.otherwise = assignment();
         }
         has_parameter_ = has_each_ = false;
         return made;
@@ -116,7 +122,8 @@ private:
     Expr goal() {
         Expr all = conjunction(0);
         for (int count = pick(1, 2); count-- > 0;) {
-            const Action& action = model_.actions[pick(0, static_cast<int>(model_.actions.size()) - 1)];
+            last_wanted_ = pick(0, static_cast<int>(model_.actions.size()) - 1);
+            const Action& action = model_.actions[last_wanted_];
             if (action.laws[0].effects.empty()) continue;
             Assignment effect = action.laws[0].effects[0];
             Expr& subject = effect.fluent.args[0];
@@ -128,6 +135,29 @@ private:
         }
         if (all.args.size() > 2) all.args.erase(all.args.begin());
         return all;
+    }
+
+    // Two actions come to do the same on opposite conditions, so that a plan may have to find out which holds.
+    void add_fork() {
+        const Expr subject = fork_.emplace(fluent(chance(50) ? Family::flag : Family::mark, named()));
+        Action& original = model_.actions[last_wanted_];
+        const Expr holds = test(subject, true);
+        Action twin = original;
+        for (Action* each : {&original, &twin})
+            (each->precondition ? *each->precondition : each->laws[0].condition)
+                .args.push_back(each == &twin ? holds : Expr{Kind::negation, 0, {holds}});
+        model_.actions.push_back(twin);
+        if (chance(70)) model_.actions.push_back({.laws = {{.condition = conjunction(0), .observes = subject}}});
+    }
+
+    // In an open world, a fluent that is not true need not be false.
+    std::vector<int> unknown_truth() const { return model_.is_closed ? std::vector{0, 1} : std::vector{0, 1, 2}; }
+
+    void add_uncertainty() {
+        const Expr first = fork_.value_or(flag()), second = fluent(Family::mark, named());
+        for (const Expr& unknown : {first, second})
+            model_.initial[slot(static_cast<Family>(unknown.value), unknown.args[0].value)] = unknown_truth();
+        if (chance(40)) model_.premise = Expr{Kind::any, 0, {test(first, chance(70)), test(second, chance(70))}};
     }
 
     void set_initial_values() {
@@ -147,9 +177,10 @@ private:
                     if (has_holders_ && family == Family::cash && is_used) values = {-50, 50};
                 } else if (is_used && unknowns > 0 && chance(family == Family::holder ? 60 : 20)) {
                     --unknowns;
-                    values = family == Family::holder ? std::vector{0, 1, 2, 3}
-                             : is_numeric             ? std::vector{known, known + 1, known + 2}
-                                                      : std::vector{0, 1};
+                    values = family == Family::holder     ? std::vector{0, 1, 2, 3}
+                             : is_numeric                 ? std::vector{known, known + 1, known + 2}
+                             : family == Family::friendly ? std::vector{0, 1}
+                                                          : unknown_truth();
                 }
             }
         }
@@ -157,7 +188,9 @@ private:
 
     std::mt19937 random_;
     bool has_numbers_, has_holders_;
-    bool has_parameter_ = false, has_each_ = false;
+    bool has_parameter_ = false, has_each_ = false, has_cases_ = false;
+    int last_wanted_ = 0;  // an action that gives a part of the goal
+    std::optional<Expr> fork_;
     Model model_;
 };
 
@@ -202,6 +235,7 @@ std::vector<Model> smaller(const Model& model) {
         if (model.initial[i].size() > 1 && i % objects != objects - 1) found.emplace_back(model).initial[i].resize(1);
     }
     if (model.forbidden) found.emplace_back(model).forbidden.reset();
+    if (model.premise) found.emplace_back(model).premise.reset();
     if (model.dated) found.emplace_back(model).dated.reset();
     return found;
 }

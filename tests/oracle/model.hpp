@@ -33,6 +33,8 @@ struct Law {
     Expr condition;
     std::vector<Assignment> effects;
     std::optional<Expr> senses;
+    std::optional<Expr> observes;         // whether this fluent is true
+    std::optional<Assignment> otherwise;  // may happen in place of the first effect
 };
 
 struct Action {
@@ -47,6 +49,7 @@ struct Model {
     std::array<std::vector<int>, stored_families * objects> initial;
     bool is_closed = false;
     std::optional<Expr> armed, forbidden;
+    std::optional<Expr> premise;  // a disjunction that holds at first
     bool armed_by_definition = false;
     std::vector<Action> actions;
     Expr goal;

@@ -35,14 +35,15 @@ oracle::Argument argument_of(Term term) {
                                            oracle::object_names.begin())};
 }
 
-// The value of a branch's test, or of a part of it. These theories can branch only on the values that steps learn.
-int value_of(Term term, const std::map<int, int>& learned) {
-    const auto part = [&](Term arg) { return value_of(arg, learned); };
+// The value of a branch's test, or of a part of it. It throws if the agent has not found that out.
+int value_of(Term term, const oracle::Findings& learned, const oracle::Findings& observed) {
+    const auto part = [&](Term arg) { return value_of(arg, learned, observed); };
     switch (term.op()) {
         case Op::truth: return 1;
         case Op::falsity: return 0;
         case Op::number: return static_cast<int>(term.number().to_double());
         case Op::fresh: return learned.at(argument_of(term).value);
+        case Op::value: return observed.at(static_cast<int>(term[0][0][0].number().to_double()) - 1);
         case Op::equal: return part(term[0]) == part(term[1]);
         case Op::negation: return part(term[0]) == 0;
         case Op::conjunction: return std::ranges::all_of(term.args(), part);
@@ -63,8 +64,8 @@ oracle::Plan stage_of(const Plan& whole, StageId stage) {
     for (const Term formula : plan.distinctness())
         plain.distinct.emplace_back(argument_of(formula[0][0]), argument_of(formula[0][1]));
     if (plan.branches().empty()) return plain;
-    plain.next = [&](const std::map<int, int>& learned) {
-        const auto holds = [&](const Branch& branch) { return value_of(branch.test, learned) != 0; };
+    plain.next = [&](const oracle::Findings& learned, const oracle::Findings& observed) {
+        const auto holds = [&](const Branch& branch) { return value_of(branch.test, learned, observed) != 0; };
         return stage_of(whole, std::ranges::find_if(plan.branches(), holds)->next);
     };
     return plain;
@@ -103,6 +104,7 @@ std::string disagreement(const oracle::Model& model, Tally& tally) {
     if (!oracle::has_worlds(model)) return "";
     Session session(oracle::to_tal(model));
     const std::optional<oracle::Plan> best = oracle::cheapest_short_plan(model);
+    const bool must_branch = !best && oracle::has_short_branching_plan(model);
     bool is_proved = false, is_denied = false;
     for (const auto& [name, options] :
          {std::pair("auto", Options{}), {"optimal", {.optimal = true}}, {"deduction", {Search::deduction}}}) {
@@ -112,11 +114,16 @@ std::string disagreement(const oracle::Model& model, Tally& tally) {
         } catch (const Rejected& fault) {
             return fmt::format("kernel rejects {}: {}", name, fault.what());
         }
+        const bool branches = outcome.theorem && outcome.theorem->stages().size() > 1;
         ++tally[fmt::format("{} {}", name,
-                            outcome.theorem                     ? "proved"
+                            branches                            ? "proved with branches"
+                            : outcome.theorem                   ? "proved"
                             : outcome.status == Status::no_plan ? "no plan"
                             : best                              ? "gave up on a plan"
+                            : must_branch                       ? "gave up on a plan with branches"
                                                                 : "gave up")];
+        if (outcome.status == Status::no_plan && must_branch)
+            return fmt::format("a plan with branches is denied by {}: {}", name, outcome.reason);
         is_proved = is_proved || outcome.theorem;
         is_denied = is_denied || outcome.status == Status::no_plan;
         if (outcome.status == Status::no_plan && best)
@@ -163,6 +170,7 @@ TEST_CASE("every plan works in every world and order, and every no-plan and opti
     }
     print_tally(tally);
     CHECK(tally["auto proved"] > 0);
+    CHECK(tally["auto proved with branches"] > 0);
 }
 
 class Mutator {

@@ -38,6 +38,7 @@ std::string initial_text(const Model& model, Family family, int object) {
     const Expr fluent{Expr::Kind::fluent, static_cast<int>(family), {{Expr::Kind::object, object}}};
     const std::string subject = text_of(fluent, "t-now");
     const bool is_numeric = family == Family::count || family == Family::cash;
+    if (values.size() > 1 && model.is_closed) return fmt::format("(unknown {}) ", fluent_text(fluent, "t-now"));
     if (values.size() > 1)
         return is_numeric ? fmt::format("(<= {} {}) (<= {} {}) ", values.front(), subject, subject, values.back()) : "";
     if (is_numeric) return fmt::format("(= {} {}) ", subject, values[0]);
@@ -60,8 +61,19 @@ std::string action_text(const Action& action, std::size_t number) {
     if (action.duration > 0) text += fmt::format("(-> {} (= (duration ?i) {}))\n", occurs, action.duration);
     for (const Law& law : action.laws) {
         std::string effects;
-        for (const auto& [fluent, value] : law.effects)
-            effects += fmt::format(" (= (value (finish ?i) {}) {})", fluent_text(fluent, start), text_of(value, start));
+        const auto assigning = [&](const Assignment& effect) {
+            return fmt::format(" (= (value (finish ?i) {}) {})", fluent_text(effect.fluent, start),
+                               text_of(effect.value, start));
+        };
+        for (const Assignment& effect : law.effects) {
+            const bool is_uncertain = law.otherwise && effects.empty();
+            effects += is_uncertain ? fmt::format(" (or{}{})", assigning(effect), assigning(*law.otherwise))
+                                    : assigning(effect);
+        }
+        if (law.observes) {
+            effects += fmt::format(" (knows-whether agent-self (finish ?i) (= {} true))",
+                                   text_of(*law.observes, "(finish ?i)"));
+        }
         if (law.senses) {
             effects += fmt::format(" (knows agent-self (finish ?i) (and (= {} $v) (standard-id $v)))",
                                    text_of(*law.senses, "(finish ?i)"));
@@ -89,6 +101,7 @@ std::string to_tal(const Model& model) {
         text += model.armed_by_definition ? fmt::format("(define (armed ?a) {})\n", body)
                                           : fmt::format("(-> {} (holds ?t (armed agent-self)))\n", body);
     }
+    if (model.premise) text += text_of(*model.premise, "t-now") + "\n";
     if (model.forbidden) text += fmt::format("(not {})\n", text_of(*model.forbidden, "?t"));
     if (model.dated)
         text += fmt::format("(= (value {} (flag {})) {})\n", model.dated->time, object_names.at(model.dated->flag),

@@ -14,7 +14,7 @@ constexpr int nothing = -1;
 
 struct World {
     Values values;
-    std::map<int, int> learned;  // by step
+    Findings learned, observed;
     friend auto operator<=>(const World&, const World&) = default;
 };
 
@@ -60,7 +60,9 @@ std::vector<World> worlds_of(const Model& model) {
         }
         worlds = std::move(more);
     }
-    std::erase_if(worlds, [&](const World& world) { return !is_allowed(model, world.values); });
+    std::erase_if(worlds, [&](const World& world) {
+        return !is_allowed(model, world.values) || (model.premise && Reading{model, world.values}(*model.premise) == 0);
+    });
     return worlds;
 }
 
@@ -78,7 +80,8 @@ int resolve(Argument argument, const World& world, int open) {
 }
 
 // Null if the step works. `clock` is where the time stood before it.
-const char* perform(const Model& model, World& world, const Step& step, int number, double clock, int open) {
+const char* perform(const Model& model, World& world, const Step& step, int number, double clock, int open,
+                    bool is_lucky) {
     const Action& action = model.actions[step.action];
     if (!pass_time(model, world.values, clock, step.start)) return "a constraint is broken";
     const Values before = world.values;
@@ -90,12 +93,15 @@ const char* perform(const Model& model, World& world, const Step& step, int numb
         return "it cannot be done";
     if (!pass_time(model, world.values, step.start, step.start + action.duration)) return "a constraint is broken";
     std::array<bool, std::tuple_size_v<Values>> written{};
-    const Expr* sensed = nullptr;
+    const Expr *sensed = nullptr, *observed = nullptr;
     for (const Law& law : action.laws) {
         for (read.each = 0; read.each < objects - 1; ++read.each) {
             if (!applies(law)) continue;
             if (law.senses) sensed = &*law.senses;
-            for (const auto& [fluent, value] : law.effects) {
+            if (law.observes) observed = &*law.observes;
+            for (const Assignment& effect : law.effects) {
+                const bool is_replaced = law.otherwise && !is_lucky && &effect == law.effects.data();
+                const auto& [fluent, value] = is_replaced ? *law.otherwise : effect;
                 const int place = read.place(fluent);
                 if (std::exchange(written[place], true) && world.values[place] != read(value))
                     return "its effects clash";
@@ -104,6 +110,7 @@ const char* perform(const Model& model, World& world, const Step& step, int numb
         }
     }
     if (sensed) world.learned[number] = Reading{model, world.values}(*sensed);
+    if (observed) world.observed[number] = Reading{model, world.values, read.parameter}(*observed) == 1;
     return is_allowed(model, world.values) ? nullptr : "a constraint is broken";
 }
 
@@ -133,7 +140,9 @@ std::vector<std::vector<int>> allowed_orders(const Model& model, const Plan& pla
     return orders;
 }
 
-std::string act_out(const Model& model, const Plan& plan, const std::vector<int>& order, World world, int open) {
+// Each bit of `luck` decides the outcomes of one step.
+std::string act_out(const Model& model, const Plan& plan, const std::vector<int>& order, World world, int open,
+                    unsigned luck) {
     const auto is_ruled_out = [&] {
         return std::ranges::any_of(plan.distinct, [&](const auto& pair) {
             const int first = resolve(pair.first, world, open);
@@ -144,19 +153,25 @@ std::string act_out(const Model& model, const Plan& plan, const std::vector<int>
     for (const int number : order) {
         const Step& step = plan.steps[number];
         if (step.start < clock) return "steps overlap";
-        if (const char* fault = perform(model, world, step, number, clock, open))
+        if (const char* fault =
+                perform(model, world, step, number, clock, open, (std::exchange(luck, luck / 2) & 1) != 0))
             return "step " + std::to_string(number + 1) + ": " + fault;
         // The agent sees the assumption fail, and would plan again.
         if (is_ruled_out()) return "ruled out";
         clock = step.start + model.actions[step.action].duration;
     }
     if (plan.next) {
-        const Plan next = plan.next(std::exchange(world.learned, {}));
+        const Plan next = plan.next(std::exchange(world.learned, {}), std::exchange(world.observed, {}));
         std::string fault;
-        for (const std::vector<int>& later : allowed_orders(model, next)) fault += act_out(model, next, later, world, open);
+        for (const std::vector<int>& later : allowed_orders(model, next))
+            fault += act_out(model, next, later, world, open, luck);
         return fault;
     }
     return plan.end >= clock && reaches_goal(model, world.values, clock, plan.end) ? "" : "the goal does not hold";
+}
+
+bool is_chancy(const Action& action) {
+    return std::ranges::any_of(action.laws, [](const Law& law) { return law.otherwise.has_value(); });
 }
 
 struct Belief {
@@ -177,11 +192,19 @@ std::optional<Belief> after(const Model& model, const Belief& belief, const Step
     Belief next{{}, belief.plan};
     const int number = static_cast<int>(belief.plan.steps.size());
     for (const World& world : belief.worlds) {
-        if (perform(model, next.worlds.emplace_back(world), step, number, belief.plan.end, 0)) return std::nullopt;
+        for (const bool is_lucky : {true, false}) {
+            if (!is_lucky && !is_chancy(action)) break;
+            if (perform(model, next.worlds.emplace_back(world), step, number, belief.plan.end, 0, is_lucky))
+                return std::nullopt;
+        }
     }
-    if (!std::ranges::all_of(next.worlds, [&](const World& world) { return world.learned.contains(number); })) {
-        for (World& world : next.worlds) world.learned.erase(number);
+    for (const auto findings : {&World::learned, &World::observed}) {
+        if (std::ranges::all_of(next.worlds, [&](const World& world) { return (world.*findings).contains(number); }))
+            continue;
+        for (World& world : next.worlds) (world.*findings).erase(number);
     }
+    std::ranges::sort(next.worlds);
+    next.worlds.erase(std::unique(next.worlds.begin(), next.worlds.end()), next.worlds.end());
     next.plan.steps.push_back(step);
     next.plan.cost += action.cost;
     next.plan.end = step.start + action.duration;
@@ -203,7 +226,43 @@ std::vector<Step> steps_from(const Model& model, const Belief& belief) {
     return steps;
 }
 
+// The beliefs that what has been found out leads to. The next stage begins with only that knowledge.
+std::vector<Belief> branches_of(const Belief& belief) {
+    std::map<std::pair<Findings, Findings>, Belief> cases;
+    for (const World& world : belief.worlds) {
+        // The one stranger stands for many, so the plan may not count on its being that one.
+        if (std::ranges::any_of(world.learned, [](const auto& entry) { return entry.second == objects - 1; }))
+            return {};
+        cases[{world.learned, world.observed}].worlds.push_back({world.values});
+    }
+    std::vector<Belief> found;
+    for (auto& [findings, part] : cases) found.push_back(std::move(part));
+    return found;
+}
+
+bool can_cover(const Model& model, const Belief& belief, int steps, int& patience) {
+    const auto is_met = [&](const World& world) { return reaches_goal(model, world.values, 0, 0); };
+    if (std::ranges::all_of(belief.worlds, is_met)) return true;
+    if (steps == 0 || --patience < 0) return false;
+    return std::ranges::any_of(steps_from(model, belief), [&](const Step& step) {
+        const std::optional<Belief> next = after(model, belief, step);
+        if (!next || next->worlds == belief.worlds) return false;
+        const auto is_covered = [&](const Belief& part) { return can_cover(model, part, steps - 1, patience); };
+        const std::vector<Belief> parts = branches_of(*next);
+        return parts.size() > 1 ? std::ranges::all_of(parts, is_covered) : is_covered(*next);
+    });
+}
+
 }  // namespace
+
+bool has_short_branching_plan(const Model& model) {
+    constexpr int longest = 4;
+    int patience = 300;
+    for (int steps = 1; steps <= longest && !model.deadline; ++steps) {
+        if (can_cover(model, {worlds_of(model), {}}, steps, patience)) return true;
+    }
+    return false;
+}
 
 bool has_worlds(const Model& model) { return !worlds_of(model).empty(); }
 
@@ -214,12 +273,13 @@ std::string fault_in(const Model& model, const Plan& plan) {
     if (plan.next ? cost > plan.cost : cost != plan.cost) return "the cost is misstated";
     const bool has_open =
         std::ranges::any_of(plan.steps, [](const Step& step) { return step.argument.kind == Argument::Kind::open; });
+    const unsigned lucks = std::ranges::any_of(model.actions, is_chancy) ? 16 : 1;
     const std::vector<World> worlds = worlds_of(model);
     for (const std::vector<int>& order : allowed_orders(model, plan)) {
         bool ever_works = false;
         for (const World& world : worlds) {
-            for (int open = 0; open < (has_open ? objects : 1); ++open) {
-                std::string fault = act_out(model, plan, order, world, open);
+            for (unsigned round = 0; round < (has_open ? objects : 1) * lucks; ++round) {
+                std::string fault = act_out(model, plan, order, world, static_cast<int>(round / lucks), round % lucks);
                 if (!fault.empty() && fault != "ruled out") return fault;
                 ever_works = ever_works || fault.empty();
             }

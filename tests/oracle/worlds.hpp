@@ -23,13 +23,16 @@ struct Step {
     double start = 0;
 };
 
+// By step: the value that it has learned, or whether what it has observed is true.
+using Findings = std::map<int, int>;
+
 struct Plan {
     std::vector<Step> steps;
     std::vector<std::pair<int, int>> orderings;
     std::vector<std::pair<Argument, Argument>> distinct;
     double cost = 0, end = 0;
-    // For a stage that does not end in the goal: the next one, given the value that each step has learned.
-    std::function<Plan(const std::map<int, int>&)> next = {};
+    // For a stage that does not end in the goal: the next one, given what has been learned and observed.
+    std::function<Plan(const Findings&, const Findings&)> next = {};
 };
 
 bool has_worlds(const Model& model);
@@ -39,5 +42,7 @@ std::string fault_in(const Model& model, const Plan& plan);
 
 // A cheapest plan among the short ones that work in every world with no assumption.
 std::optional<Plan> cheapest_short_plan(const Model& model);
+// Whether there is a short plan if it may also branch on what it finds out.
+bool has_short_branching_plan(const Model& model);
 
 }  // namespace oracle

@@ -81,27 +81,54 @@ private:
     bool has_failed_ = false;
 };
 
-}  // namespace
-}  // namespace contingent
+// While it lives, spending more than so much throws Exhausted. Any operation on diagrams may be the one that blows up.
+class Ration {
+public:
+    struct Exhausted : std::exception {};
 
-Guidance advise_by_cases(Query& query, const Options& options, Statistics& statistics) {
+    Ration(Budget& budget, std::uint64_t work) : budget_(budget), outer_(std::move(budget.on_poll)) {
+        budget.on_poll = [this, work, began = budget.spent()] {
+            if (outer_) outer_();
+            if (budget_.spent() - began > work) throw Exhausted();
+        };
+    }
+    ~Ration() { budget_.on_poll = std::move(outer_); }
+    Ration(const Ration&) = delete;
+    Ration& operator=(const Ration&) = delete;
+
+private:
+    Budget& budget_;
+    std::function<void()> outer_;
+};
+
+Guidance plan_by_cases(Query& query, Statistics& statistics) {
     using Kind = Guidance::Kind;
-    if (options.optimal) return {Kind::undecided, {}, "a plan that reasons by cases cannot be promised to be cheapest"};
-    contingent::Model model = [&] {
+    Model model = [&] {
         const PhaseTimer timer(statistics, "ground");
-        return contingent::Model(contingent::sketch(query), query);
+        return Model(sketch(query), query);
     }();
-    if (model.initial.worlds == contingent::Diagram::never)
+    if (model.initial.worlds == Diagram::never)
         return {Kind::undecided, {}, "no state meets all that is said of t-now"};
     const PhaseTimer timer(statistics, "search");
     statistics.facts = model.first_chance + (model.size() - model.first_uncertain) / 2;
     statistics.operators = model.moves.size();
     statistics.strategy = "cases";
-    if (std::optional<Advice> advice = contingent::Planner(model, statistics).run())
-        return {Kind::found, std::move(*advice), {}};
+    if (std::optional<Advice> advice = Planner(model, statistics).run()) return {Kind::found, std::move(*advice), {}};
     const std::string reason = "no plan reaches the goal in every case";
     return model.gap.empty() ? Guidance{Kind::impossible, {}, reason}
                              : Guidance{Kind::undecided, {}, reason + " that was considered, but " + model.gap};
+}
+
+}  // namespace
+}  // namespace contingent
+
+Guidance advise_by_cases(Query& query, Statistics& statistics, std::uint64_t work) {
+    try {
+        const contingent::Ration ration(query.budget, work);
+        return contingent::plan_by_cases(query, statistics);
+    } catch (const contingent::Ration::Exhausted&) {
+        return {.reason = "there are too many cases to go through"};
+    }
 }
 
 }  // namespace hence::guide

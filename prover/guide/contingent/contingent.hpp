@@ -8,7 +8,7 @@
 
 namespace hence::guide {
 
-// `impossible` if no plan covers every case.
-Guidance advise_by_cases(Query& query, const Options& options, Statistics& statistics);
+// `impossible` if no plan covers every case, and undecided after so much work.
+Guidance advise_by_cases(Query& query, Statistics& statistics, std::uint64_t work = UINT64_MAX);
 
 }  // namespace hence::guide

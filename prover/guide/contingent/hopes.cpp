@@ -127,7 +127,8 @@ std::optional<Hopes> find_hopes(Query& query, Statistics& statistics) {
             hopes.facts.push_back(fact);
         }
     }
-    for (const contingent::Leg& leg : hoper.route) hopes.advice.steps.push_back({transfer(terms, model.action(leg.move))});
+    for (const contingent::Leg& leg : hoper.route)
+        hopes.advice.steps.push_back({transfer(terms, model.action(leg.move))});
     hopes.theory.finish();
     return hopes;
 }

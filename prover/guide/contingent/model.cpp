@@ -217,7 +217,8 @@ void Model::progress(Assignment& world, const Move& move) const {
 
 Term Model::action(MoveId id) const {
     Term action = (*this)[id].action;
-    for_each_part(action, Op::open, [&](Term open) { action = replace(query.terms, action, open, query.terms.variable(open.name())); });
+    for_each_part(action, Op::open,
+                  [&](Term open) { action = replace(query.terms, action, open, query.terms.variable(open.name())); });
     return action;
 }
 

@@ -27,22 +27,34 @@ public:
 
     AtomOrder order() {
         AtomOrder order;
-        Set<Term> placed;
         for (const Term atom : sketch_.atoms) {
             const Term subject = subject_of(atom);
             if (!uncertain_.contains(subject)) order.certain.push_back(atom);
-            if (!uncertain_.contains(subject) || placed.contains(subject)) continue;
+            if (!uncertain_.contains(subject) || placed_.contains(subject)) continue;
             // From one end of the cluster, such as a corner of a grid, the levels of a search are narrowest.
             std::vector<Term>& cluster = order.clusters.emplace_back();
             for (const Term member : breadth_first(breadth_first(subject).back())) {
-                placed.insert(member);
-                cluster.insert(cluster.end(), atoms_[member].begin(), atoms_[member].end());
+                place(member, cluster);
             }
         }
         return order;
     }
 
 private:
+    // What depends on nothing else follows at once, as a symptom does its illness.
+    void place(Term subject, std::vector<Term>& cluster) {
+        if (!placed_.insert(subject).second) return;
+        cluster.insert(cluster.end(), atoms_[subject].begin(), atoms_[subject].end());
+        const auto is_pair_with_it = [&](std::size_t link) {
+            return links_[link].size() == 2 && among(links_[link], subject);
+        };
+        for (const std::size_t link : links_of_[subject]) {
+            if (links_[link].size() != 2) continue;
+            const Term other = links_[link][links_[link][0] == subject ? 1 : 0];
+            if (std::ranges::all_of(links_of_.at(other), is_pair_with_it)) place(other, cluster);
+        }
+    }
+
     static TermList subjects(Term formula) {
         TermList found;
         for_each_atom(formula, [&](Term atom, bool, bool) { found.push_back(subject_of(atom)); });
@@ -104,7 +116,7 @@ private:
     const Sketch& sketch_;
     Query& query_;
     Map<Term, TermList> atoms_;
-    Set<Term> uncertain_;
+    Set<Term> uncertain_, placed_;
     std::vector<TermList> links_;
     Map<Term, SmallVector<std::size_t>> links_of_;
 };

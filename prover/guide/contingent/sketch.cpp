@@ -222,10 +222,13 @@ Sketch Sketcher::run() {
         atoms_.gap.clear();
         add_state();
         for (const Reading& reading : readings) add_action(reading);
-        while (follow_copies()) query_.budget.spend(sketch_.actions.size());
+        do {
+            query_.budget.spend(sketch_.actions.size());
+            sketch_.exact.clear();
+            for (const Term fluent : std::vector(atoms_.split()))
+                sketch_.exact.push_back(atoms_.is_listed(terms_.value(terms_.now(), fluent), terms_.now()));
+        } while (follow_copies() || sketch_.exact.size() < atoms_.split().size());
     } while (atoms_.grew());
-    for (const Term fluent : std::vector(atoms_.split()))
-        sketch_.exact.push_back(atoms_.is_listed(terms_.value(terms_.now(), fluent), terms_.now()));
     sketch_.atoms = atoms_.all();
     sketch_.gap = atoms_.gap;
     if (instances_.sampled_numbers()) sketch_.gap = "only some numbers were tried as arguments";

@@ -44,14 +44,24 @@ Achievers::Achievers(const Theory& theory, Terms& terms)
     }
 }
 
+// To the planning agent, that is. What a law's condition says was known already.
+bool Achievers::tells_news(const Law& law, const Effect& effect) const {
+    if (effect.kind != Effect::Kind::inform || !may_equal(effect.agent, theory_.planner)) return false;
+    const Term start = terms_.make(Op::start, {law.occurs[1]}), finish = terms_.make(Op::finish, {law.occurs[1]});
+    const Term told = replace(terms_, effect.value, finish, start);
+    return std::ranges::none_of(conjuncts(law.condition), [&](Term part) {
+        return part == told || (part.is(Op::knows) && among(conjuncts(part[2]), told));
+    });
+}
+
 void Achievers::add(const Law& law, const Effect& effect) {
     if (effect.kind == Effect::Kind::assign) {
         add(writers_, law, effect);
         if (is_arithmetic(effect.value.op()) && effect.fluent.is(Op::symbol)) calculated_.insert(effect.fluent.head());
     }
     for (const Effect& outcome : effect.outcomes) add(writers_, law, outcome);
-    if (effect.kind == Effect::Kind::observe) unmodelled_ = "a plan that branches on an observation may exist";
-    if (effect.kind == Effect::Kind::inform) unmodelled_ = "the guide does not reason from what an action tells";
+    if (effect.kind == Effect::Kind::observe || effect.kind == Effect::Kind::sense) may_branch_ = !theory_.timed();
+    if (tells_news(law, effect)) unmodelled_ = "the guide does not reason from what an action tells";
     if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh)) return;
     const auto sense = std::ranges::find_if(law.effects, [&](const Effect& other) {
         return other.kind == Effect::Kind::sense && other.value == effect.value;

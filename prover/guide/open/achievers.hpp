@@ -45,6 +45,8 @@ public:
     // A kind of effect by which the agent may come to know more than the guide works out, or nothing.
     std::string_view unmodelled() const { return unmodelled_; }
 
+    // Whether a plan may branch on what the agent finds out.
+    bool may_branch() const { return may_branch_; }
     // The laws that may teach a value without sensing a fluent that is known to matter.
     std::span<const Law* const> teachers() const { return teachers_; }
 
@@ -61,6 +63,7 @@ private:
     using Index = Map<std::pair<Term, bool>, SmallVector<Achiever, 2>>;
 
     bool is_never_negative(Term amount) const;
+    bool tells_news(const Law& law, const Effect& effect) const;
     void add(const Law& law, const Effect& effect);
     void add(Index& index, const Law& law, const Effect& effect);
 
@@ -82,7 +85,7 @@ private:
     Terms& terms_;
     std::string_view unmodelled_;
     Term commitment_, interval_, none_;
-    bool has_narrated_actions_ = false;
+    bool has_narrated_actions_ = false, may_branch_ = false;
     Index writers_, sensors_;
     std::vector<const Law*> teachers_;
     Set<Term> calculated_, narrated_;

@@ -54,7 +54,11 @@ Attempt Attempts::make(const Effort& effort, const Options& options, const Guess
         if (!made) return undecided("a number that changes with time is unknown, or is used as a name");
         made->is_cut_short = made->is_cut_short || (model.summarised && !effort.hopeful);
         made->gap = model.gap.empty() ? achievers_.unmodelled() : model.gap;
-        if (const Term axiom = model.premises.neglected()) {
+        const Term axiom = model.premises.neglected();
+        if (const TermList cases = model.premises.neglected_cases(); !cases.empty()) {
+            made->worlds.emplace();
+            for (const Term part : cases) made->worlds->push_back({{axiom, part}});
+        } else if (axiom) {
             made->gap = "the guide does not reason from " + print_formula(axiom);
         }
         return std::move(*made);
@@ -78,7 +82,10 @@ std::optional<Attempt> Attempts::make(Model& model, const Options& options) {
         if (!Worlds::can_sample(model, *network)) return std::nullopt;
         made = search(model, *network, options);
     }
-    if (has_cases) made.worlds = model.doubts.worlds(model);
+    if (has_cases) {
+        if (!made.worlds) made.worlds.emplace();
+        std::ranges::move(model.doubts.worlds(model), std::back_inserter(*made.worlds));
+    }
     return made;
 }
 
@@ -101,6 +108,8 @@ Attempt Attempts::search(Model& model, const Network& network, const Options& op
                          : guidance_of(find_plan(*task, options, budget, statistics_, work), *task, query_.terms)};
         if (made.guidance.kind == Guidance::Kind::impossible) made.guidance.reason += find_conflict(model, network);
         made.is_cut_short = made.guidance.kind == Guidance::Kind::undecided && budget.spent() - before >= work;
+        // A plan that branches need not be the same in all the samples.
+        if (count > 1 && achievers_.may_branch()) made.worlds = {worlds.latest()};
         if (made.guidance.kind != Guidance::Kind::found) return made;
 
         std::vector<const Step*> plan;

@@ -165,9 +165,11 @@ void Conditions::every(Part part, Way way, Ways& found) {
             return false;
         }
         const Standard outer = std::exchange(standard_, Standard::possible);
+        const bool was_seeking = std::exchange(reader_.seeks_counterexample, true);
         Ways against;
         some({part.formula, !part.positive}, {closed.bindings, closed.literals}, against);
         standard_ = outer;
+        reader_.seeks_counterexample = was_seeking;
         for (const bool doubtful : {false, true}) {
             Way kept = closed;
             if (doubtful) kept.doubt = Doubt::tangled;

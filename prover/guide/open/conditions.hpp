@@ -37,6 +37,8 @@ private:
     };
     using Parts = SmallVector<Part, 8>;
 
+    // A plan that branches may take one step where a condition holds and another where it does not.
+    bool has_alternative() const { return among_alternatives || model_.achievers.may_branch(); }
     void flatten(Part part, const Bindings& bindings, Parts& parts) const;
     int urgency(Part part, const Bindings& bindings) const;
     void all(Part whole, Way start, Ways& found);

@@ -23,10 +23,15 @@ void offer_for(const Model& model, Term statement, Choices& choices) {
         return;
     }
     for_each_part(statement, Op::value, [&](Term unknown) {
-        if (!unknown[1].is_identifier() || among(model.premises.mentioned(), unknown[1])) return;
-        if (is_comparison(statement.op())) {
-            const Rational edge = Linear(statement[0], statement[1]).constant, size = std::max(edge, -edge);
-            for (const Rational& number : {-size - 1000, size + 1000}) offer(choices, unknown, terms.number(number));
+        if (!unknown[1].is_identifier()) return;
+        const Range range = model.premises.range(Linear(unknown));
+        const bool is_bounded = (range.least || range.most) && model.premises.only_bounded(Linear(unknown));
+        if (!is_bounded && among(model.premises.mentioned(), unknown[1])) return;
+        if (is_bounded || is_comparison(statement.op())) {
+            const Rational edge = statement.is(Op::symbol) ? 0 : Linear(statement[0], statement[1]).constant;
+            const Rational far = std::max(edge, -edge) + 1000;
+            offer(choices, unknown, terms.number(range.most.value_or(range.least.value_or(0) + far)));
+            offer(choices, unknown, terms.number(range.least.value_or(range.most.value_or(0) - far)));
             return;
         }
         if (statement.has(Op::truth) || statement.has(Op::falsity)) {
@@ -40,6 +45,31 @@ void offer_for(const Model& model, Term statement, Choices& choices) {
     });
 }
 
+// Numbers within the premises for which as many of the comparisons fail as can.
+Guesses worst_numbers(const Model& model, const Set<Term>& comparisons) {
+    Guesses guesses;
+    if (comparisons.empty()) return guesses;
+    const std::span<const Term> premises = model.premises.formulas();
+    std::vector<Term> formulas(premises.begin(), premises.end()), unknowns;
+    for (const Term fluent : model.premises.mentioned()) {
+        const Term unknown = model.terms.value(model.terms.now(), fluent);
+        if (!model.premises.only_bounded(Linear(unknown))) unknowns.push_back(unknown);
+    }
+    for (const Term comparison : comparisons) {
+        model.query.budget.spend(2000);
+        formulas.push_back(model.terms.negation(comparison));
+        if (!model.query.arithmetic.satisfiable(formulas)) formulas.pop_back();
+        for_each_part(comparison, Op::value, [&](Term unknown) {
+            if (unknown[1].is_identifier() && !among(unknowns, unknown)) unknowns.push_back(unknown);
+        });
+    }
+    const std::optional<std::vector<Rational>> numbers = model.query.arithmetic.solve(formulas, unknowns);
+    for (std::size_t i = 0; numbers && i < unknowns.size(); ++i) {
+        guesses.emplace(unknowns[i], model.terms.number((*numbers)[i]));
+    }
+    return guesses;
+}
+
 }  // namespace
 
 // Alternatives can cover all cases only if one denies what another says.
@@ -49,17 +79,27 @@ void Doubts::note_alternative(Term statement, bool positive) {
         interplay_ = interplay_ || !positive;
         return;
     }
-    note(statement);
     for (const auto& [unknown, factor] : Linear(statement[0], statement[1]).parts) {
-        leanings_.emplace(unknown, factor > 0);
-        interplay_ = interplay_ || leanings_.contains({unknown, factor < 0});
+        leanings_[{unknown, factor > 0}].insert(statement);
     }
+}
+
+Set<Term> Doubts::contested(const Model& model) const {
+    Set<Term> found;
+    for (const auto& [leaning, statements] : leanings_) {
+        const auto [unknown, is_small] = leaning;
+        if (leanings_.contains({unknown, !is_small}) || !model.premises.only_bounded(Linear(unknown))) {
+            found.insert(statements.begin(), statements.end());
+        }
+    }
+    return found;
 }
 
 // A value that passes no test is as bad as an unknown one, so the world in which it is written shows the failure. If it
 // alone passes, the world in which it is not written does, unless other doubtful writes then make up for it.
 bool Doubts::may_matter(const Model& model, const Network& network) const {
-    if (interplay_ || blurs_.empty()) return interplay_;
+    if (interplay_ || !contested(model).empty()) return true;
+    if (blurs_.empty() || model.achievers.may_branch()) return !blurs_.empty();
     Map<VariableId, std::size_t> blurred;
     for (const auto& [atom, cause] : blurs_) ++blurred[model[atom].variable];
     bool matters = false;
@@ -83,7 +123,10 @@ bool Doubts::may_matter(const Model& model, const Network& network) const {
 
 std::vector<Guesses> Doubts::worlds(const Model& model) const {
     Choices choices;
-    for (const Term statement : statements_) {
+    const Set<Term> comparisons = contested(model);
+    Set<Term> statements = statements_;
+    statements.insert(comparisons.begin(), comparisons.end());
+    for (const Term statement : statements) {
         model.query.budget.spend(choices.size());
         offer_for(model, statement, choices);
     }
@@ -98,6 +141,10 @@ std::vector<Guesses> Doubts::worlds(const Model& model) const {
             found[number].emplace(unknown, values[digits % values.size()]);
             if (tries_all) digits /= values.size();
         }
+    }
+    if (Guesses worst = worst_numbers(model, comparisons); !worst.empty()) {
+        if (!found.empty()) worst.insert(found[0].begin(), found[0].end());
+        found.insert(found.begin(), std::move(worst));
     }
     return found;
 }

@@ -12,7 +12,7 @@ class Model;
 struct Network;
 enum class Atom : std::uint32_t;
 
-// Identifiers for some unknowns, and truth values for some atoms.
+// Identifiers for some unknowns, truth values for some atoms, and for some disjunctions the part that holds.
 using Guesses = Map<Term, Term>;
 
 // What a condition rests on that can be neither proved nor refuted.
@@ -40,9 +40,12 @@ public:
     std::vector<Guesses> worlds(const Model& model) const;
 
 private:
+    // The comparisons among alternatives that cannot all be made to fail by pushing each unknown to one extreme.
+    Set<Term> contested(const Model& model) const;
+
     Set<Term> statements_;
     Map<Atom, Doubt> blurs_;
-    Set<std::pair<Term, bool>> leanings_;  // an alternative asks for the unknown to be small, or large
+    Map<std::pair<Term, bool>, Set<Term>> leanings_;  // the alternatives that ask for an unknown to be large, or small
     bool interplay_ = false;
 };
 

@@ -42,12 +42,15 @@ void Effects::fire(const Law& law, Way way, bool certain) {
 
 void Effects::set(Term fluent, Term value) { assignments_.push_back({fluent, value, nullptr, {}}); }
 
-// A `$x` that an assignment uses is what the law senses, or else a new unknown, named after where it is put.
+// A `$x` that an assignment uses, or that picks out what else is sensed, is what the law senses, or else a new unknown,
+// named after where it is put.
 bool Effects::name_fresh_values(const Law& law, Way& way) {
     bool named = true;
     for (const Effect& effect : law.effects) {
-        if (effect.kind != Effect::Kind::assign || effect.phase != reader_.phase || way.doubtful()) continue;
-        for_each_part(effect.formula, Op::fresh, [&](Term fresh) {
+        const bool senses = effect.kind == Effect::Kind::sense;
+        if ((!senses && effect.kind != Effect::Kind::assign) || effect.phase != reader_.phase || way.doubtful())
+            continue;
+        for_each_part(senses ? effect.fluent : effect.formula, Op::fresh, [&](Term fresh) {
             if (!named || way.bindings[fresh]) return;
             const Effect* sense = sensing(law, fresh);
             const bool is_old = sense && !assigns(law, sense->fluent);
@@ -57,6 +60,9 @@ bool Effects::name_fresh_values(const Law& law, Way& way) {
             named = static_cast<bool>(source);
             if (named) way.bindings.bind(fresh, is_old ? source : model_.values.renewed(source, fresh.head()));
             if (named && !is_old) renewals_.emplace_back(way.bindings[fresh], way.literals);
+            if (named && !is_old && effect.fluent.has(Op::fresh)) {
+                reader_.pools().add(law.occurs[2].head(), fresh, way.bindings[fresh]);
+            }
         });
     }
     return named;
@@ -228,7 +234,9 @@ void Effects::blur(VariableId id, const Assignment& cause, const Case& condition
     if (model_[id].kind == Variable::Kind::quantity) return model_.list_values(model_.values.quantity(subject));
     Case changed = condition;
     const Term value = cause.value ? substitute(terms_, cause.value, cause.way.bindings) : Term();
-    if (value && value.is_identifier() && !assume(changed, !model_.literal(id, value))) return;
+    const bool is_named = value && (value.is_identifier() || (cause.value.is(Op::variable) && !has_summary(value) &&
+                                                              !has_quantity(value) && reader_.is_named(value)));
+    if (is_named && value != unknown && !assume(changed, !model_.literal(id, value))) return;
     if (!add_by_default({id, unknown, std::move(changed)})) return;
     const auto doubts_itself = [&](Literal literal) {
         return literal.variable == id && cause.way.doubts(model_[literal.atom].value);

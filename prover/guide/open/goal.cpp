@@ -19,7 +19,7 @@ public:
         const Theory& theory = model_.query.theory;
         const Term goal = theory.goal()->formula;
         reader_.begin(goal, {}, Phase::start);
-        divide(goal.is(Op::exists) ? goal.body() : goal);
+        divide(with_end_dated(goal.is(Op::exists) ? goal.body() : goal));
         reader_.branch({}, [&](Way& way) {
             const auto is_bound = [&](Term variable) { return static_cast<bool>(reader_.value(variable, way)); };
             if (!std::ranges::all_of(shared_, is_bound)) return false;
@@ -39,6 +39,22 @@ private:
     Stage& stage(Term time) {
         const auto found = std::ranges::find(stages_, time, &Stage::time);
         return found == stages_.end() ? stages_.emplace_back(Stage{time}) : *found;
+    }
+
+    // A goal about one clock time that is yet to come is met by a plan that ends then.
+    Term with_end_dated(Term body) {
+        TermList dates;
+        for_each_part(body, Op::value, [&](Term value) {
+            if (!value[0].is(Op::now) && !among(dates, value[0])) dates.push_back(value[0]);
+        });
+        if (dates.size() != 1 || !dates[0].is(Op::number) || dates[0].number() <= model_.query.theory.now) return body;
+        for_each_part(body, Op::value, [&](Term value) {
+            if (value[0] == dates[0]) body = replace(terms_, body, value, terms_.value(terms_.end(), value[1]));
+        });
+        if (std::ranges::any_of(model_.query.theory.domain().actions, &Action::durative)) {
+            model_.may_miss("a step may be under way at the time that the goal names");
+        }
+        return terms_.make(Op::conjunction, {body, terms_.equal(terms_.make(Op::clock, {terms_.end()}), dates[0])});
     }
 
     void divide(Term body) {

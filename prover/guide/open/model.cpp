@@ -121,6 +121,7 @@ Literal Model::any_of(std::span<const Case> cases) {
 }
 
 bool Model::exclude(Case& given, const Case& excluded) {
+    query.budget.spend(given.size() * excluded.size() / 32);
     Case rest;
     for (const Literal literal : excluded) {
         const Verdict verdict = status(given, literal);

@@ -18,8 +18,10 @@ struct Round {
 
 // Most theories are settled by the first model of the first round.
 constexpr std::array rounds{
-    Round{{.nesting = 4, .values = 96, .samples = 8, .work = 3'000'000, .may_ground_long = true},
-          {.nesting = 3, .values = 8, .work = 3'000'000, .hopeful = true}},
+    Round{{.nesting = 4, .values = 12, .samples = 8, .work = 1'000'000, .may_ground_long = true},
+          {.nesting = 3, .values = 8, .work = 1'000'000, .hopeful = true}},
+    Round{{.nesting = 6, .values = 64, .samples = 16, .work = 3'000'000},
+          {.nesting = 3, .values = 24, .work = 3'000'000, .hopeful = true}},
     Round{{.nesting = 8, .values = 512, .samples = 32, .work = 20'000'000},
           {.nesting = 4, .values = 64, .work = 20'000'000, .hopeful = true}},
     Round{{.nesting = 12, .values = 1024, .samples = 64, .work = 100'000'000},
@@ -36,7 +38,7 @@ public:
         for (const Round& round : rounds) {
             best = attempts_.make(round.cautious, options_);
             const Kind kind = best.guidance.kind;
-            if (kind == Kind::found && !options_.optimal) return std::move(best.guidance);
+            if (kind == Kind::found && (!options_.optimal || best.cost == Rational())) return std::move(best.guidance);
             if (kind != Kind::undecided && is_borne_out(best, best, round.cautious)) return std::move(best.guidance);
             if (!best.is_cut_short) break;
             if (!query_.theory.domain().rates.empty()) continue;
@@ -45,6 +47,9 @@ public:
                 return std::move(kind == Kind::undecided ? bound.guidance : best.guidance);
             }
             if (!bound.gap.empty()) best.gap = bound.gap;
+            // No model will have a plan. More detail may yet rule out the other ways, but they are worth trying first.
+            const bool is_exhausted = bound.guidance.kind == Kind::impossible && !bound.is_cut_short;
+            if (is_exhausted && (!best.gap.empty() || &round != &rounds.front())) break;
         }
         return {Kind::undecided, {}, excuse(best)};
     }

@@ -19,6 +19,11 @@ std::vector<Term> Pools::candidates(Term scope, Term variable) {
     return values;
 }
 
+void Pools::add(Term scope, Term fresh, Term value) {
+    if (sorts_.empty()) infer();
+    see(place(scope, variable_places + fresh.id()), value);
+}
+
 // Whole numbers up to just past the largest in the pool are a guess, and a summary stands for the rest.
 void Pools::add_numerals(std::vector<Term>& values) {
     Rational largest;
@@ -168,6 +173,7 @@ void Pools::see_stated() {
     if (std::exchange(stated_seen_, true)) return;
     for (const Axiom& fact : theory_.facts()) see_arguments(fact.formula);
     for (const InitialValue& stated : theory_.initial_values()) see_arguments(stated.fluent);
+    for (const Term fluent : model_.premises.mentioned()) see_arguments(fluent);
     for (const Axiom& premise : theory_.ground()) {
         for_each_part(premise.formula, Op::symbol, [&](Term part) {
             if (part.is_identifier()) see_arguments(part);

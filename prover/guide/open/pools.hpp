@@ -18,6 +18,8 @@ public:
     // The running job is done again if the pool grows.
     std::vector<Term> candidates(Term scope, Term variable);
 
+    // For a new thing that an effect makes.
+    void add(Term scope, Term fresh, Term value);
     // Takes in the values that the model has met since the last call.
     void update();
 

@@ -1,6 +1,8 @@
 #include "prover/guide/open/premises.hpp"
 
 #include "logic/state_rules.hpp"
+#include "prover/deduction/axioms.hpp"
+#include "prover/deduction/derive.hpp"
 
 namespace hence::guide::open {
 namespace {
@@ -18,6 +20,16 @@ Verdict below_zero(Op relation, const Range& range) {
 
 bool is_numeric(Term value) { return !value.is(Op::symbol) && !value.is(Op::truth) && !value.is(Op::falsity); }
 
+// The fluents and the atoms.
+TermList subjects_of(Term formula) {
+    TermList subjects;
+    for_each_part(formula, Op::value, [&](Term value) { subjects.push_back(value[1]); });
+    for_each_atom(formula, [&](Term atom, bool, bool) {
+        if (atom.is(Op::symbol)) subjects.push_back(atom);
+    });
+    return subjects;
+}
+
 }  // namespace
 
 Premises::Premises(Query& query, const Values& values, const Guesses& guesses)
@@ -28,6 +40,10 @@ Premises::Premises(Query& query, const Values& values, const Guesses& guesses)
         const Term atom = rule.head.is(Op::negation) ? rule.head[0] : rule.head;
         const bool is_derivation = atom.is(Op::symbol) || atom.is(Op::knows) || !time_variables(atom).empty();
         if (is_derivation || atom.has(Op::value)) used.insert(rule.axiom.formula);
+        for_each_atom(rule.body, [&](Term read, bool positive, bool negative) {
+            if (read.is(Op::symbol) && positive) in_bodies_.emplace(read.head(), true);
+            if (read.is(Op::symbol) && negative) in_bodies_.emplace(read.head(), false);
+        });
         if (is_derivation) continue;
         for_each_part(atom, Op::value, [&](Term value) { rules_[value[1].head()].push_back(&rule); });
     }
@@ -35,9 +51,10 @@ Premises::Premises(Query& query, const Values& values, const Guesses& guesses)
         if (!used.contains(axiom.formula)) leave_aside(axiom.formula);
     }
     // Equations come first, so that the other premises are about what is still unknown.
-    for (const bool equations : {true, false}) {
+    const auto rank = [](Term formula) { return formula.is(Op::equal) ? 0 : formula.is(Op::disjunction) ? 2 : 1; };
+    for (const int turn : {0, 1, 2}) {
         for (const Axiom& axiom : query.theory.ground()) {
-            if (axiom.formula.is(Op::equal) == equations) assume(axiom.formula, true);
+            if (rank(axiom.formula) == turn) assume(axiom.formula, true);
         }
     }
     neglected_ = {};
@@ -131,7 +148,21 @@ Verdict Premises::by_arithmetic(Term statement, const Linear& difference) {
     return entry->second;
 }
 
-Verdict Premises::holds(Term atom) {
+Verdict Premises::by_deduction(Term atom, bool hoped) {
+    constexpr std::uint64_t work = 50'000;
+    const Term claim = hoped ? atom : terms_.negation(atom);
+    const auto [entry, is_new] = deduced_.try_emplace(claim, Verdict::unknown);
+    if (!is_new) return entry->second;
+    Proof scratch;
+    const std::vector<LineId> axioms = deduction::cite_axioms(query_, scratch, claim);
+    const deduction::Derivation derivation = deduction::derive(query_, scratch, axioms, claim, work);
+    if (derivation.line) entry->second = verdict_of(hoped);
+    if (!derivation.line) note_undecided(atom.head());
+    if (!derivation.line && !derivation.saturated) neglected_ = claim;
+    return entry->second;
+}
+
+Verdict Premises::holds(Term atom, std::optional<bool> hoped) {
     if (query_.theory.is_fact(atom)) return Verdict::yes;
     if (const auto found = verdicts_.find(atom); found != verdicts_.end()) return found->second;
     const std::span<const Term> facts = query_.theory.facts_of(atom.head());
@@ -146,9 +177,15 @@ Verdict Premises::holds(Term atom) {
             return Verdict::no;
         }
     }
+    if (const auto guess = guesses_.find(atom); guess != guesses_.end()) {
+        note_undecided(atom.head());
+        return verdict_of(guess->second.is(Op::truth));
+    }
+    // A rule that needs an atom may show, read backwards, that the atom fails.
+    const bool may_follow = hoped && (aside_.contains(atom.head()) || in_bodies_.contains({atom.head(), !*hoped}));
+    if (may_follow && atom.is_identifier()) return by_deduction(atom, *hoped);
     note_undecided(atom.head());
-    const auto guess = guesses_.find(atom);
-    return guess == guesses_.end() ? Verdict::unknown : verdict_of(guess->second.is(Op::truth));
+    return Verdict::unknown;
 }
 
 Range Premises::range(const Linear& sum) const {
@@ -211,7 +248,7 @@ void Premises::assume(Term formula, bool positive) {
     }
 }
 
-// A disjunction is used only if all of its parts but one fail.
+// A disjunction is used only if all of its parts but one fail, or if one of them is guessed.
 void Premises::assume_cases(Term formula, bool positive) {
     SmallVector<std::pair<Term, bool>> undecided;
     if (formula.is(Op::disjunction) || formula.is(Op::conjunction) || (formula.is(Op::implies) && positive)) {
@@ -223,10 +260,15 @@ void Premises::assume_cases(Term formula, bool positive) {
         }
     }
     if (undecided.size() == 1) return assume(undecided[0].first, undecided[0].second);
+    const auto guess = guesses_.find(formula);
+    if (guess != guesses_.end() && positive && decide(guess->second) == Verdict::unknown) {
+        return assume(guess->second, true);
+    }
     leave_aside(formula);
     formulas_.push_back(positive ? formula : terms_.negation(formula));
+    for_each_part(formula, Op::value, [&](Term unknown) { mentioned_.push_back(unknown[1]); });
     for_each_atom(formula, [&](Term atom, bool, bool) {
-        if (!is_comparison(atom.op())) return;
+        if (!is_comparison(atom.op()) && !(atom.is(Op::equal) && atom[1].is(Op::number))) return;
         for_each_part(atom, Op::value, [&](Term unknown) { entangled_.insert(unknown); });
     });
 }
@@ -288,7 +330,11 @@ bool Premises::meets(std::span<const Term> body, Bindings& bindings) {
         return false;
     };
     const auto is_ruled = [&](const HornRule& rule) { return rule.head.head() == condition.head(); };
-    if (condition.is(Op::symbol) && std::ranges::any_of(query_.theory.domain().rules, is_ruled)) neglected_ = condition;
+    if (condition.is(Op::symbol) && std::ranges::any_of(query_.theory.domain().rules, is_ruled)) {
+        const Term atom = at_now(condition, bindings);
+        if (!atom.has(Op::variable)) return goes_on(by_deduction(atom, true) == Verdict::yes);
+        neglected_ = condition;
+    }
     if (free_variables(condition, bindings).empty())
         return goes_on(decide(at_now(condition, bindings)) == Verdict::yes);
     if (condition.is(Op::symbol)) {
@@ -305,10 +351,26 @@ bool Premises::meets(std::span<const Term> body, Bindings& bindings) {
 }
 
 void Premises::leave_aside(Term formula) {
-    for_each_part(formula, Op::value, [&](Term value) { aside_.emplace(value[1].head(), formula); });
-    for_each_atom(formula, [&](Term atom, bool, bool) {
-        if (atom.is(Op::symbol)) aside_.emplace(atom.head(), formula);
-    });
+    for (const Term subject : subjects_of(formula)) aside_.emplace(subject.head(), formula);
+}
+
+TermList Premises::neglected_cases() {
+    const Term axiom = neglected_;
+    if (!axiom || !axiom.is(Op::disjunction) || !among(formulas_, axiom)) return {};
+    const TermList own = subjects_of(axiom);
+    const auto overlaps = [&](Term other) {
+        return other != axiom && std::ranges::any_of(subjects_of(other), [&](Term subject) {
+                   return std::ranges::any_of(own, [&](Term mine) { return may_equal(mine, subject); });
+               });
+    };
+    if (std::ranges::any_of(formulas_, overlaps)) return {};
+    if (std::ranges::any_of(query_.theory.domain().general, overlaps, &Axiom::formula)) return {};
+    TermList cases;
+    for (const Term part : axiom.args()) {
+        if (decide(part) == Verdict::unknown) cases.push_back(part);
+    }
+    neglected_ = axiom;
+    return cases;
 }
 
 void Premises::note_undecided(Term name) {

@@ -27,8 +27,9 @@ public:
     Verdict equal(Term left, Term right);
     // The relation is `less`, `at_most` or `equal`.
     Verdict compare(Op relation, Term left, Term right);
-    // By facts alone; rules are the caller's affair.
-    Verdict holds(Term atom);
+    // Chaining back through rules is the caller's affair. It says which answer it has a use for, so that the
+    // first-order prover can be asked where that may follow in some other way.
+    Verdict holds(Term atom, std::optional<bool> hoped = {});
 
     // Where the bounds on single unknowns put the sum.
     Range range(const Linear& sum) const;
@@ -43,12 +44,15 @@ public:
 
     // An axiom from which more may follow about the values asked for than was worked out here, or null.
     Term neglected() const { return neglected_; }
+    // The parts of that axiom, if it is a disjunction of which any one may be true for all that the rest say.
+    TermList neglected_cases();
     // Something about a fluent or predicate of this name was needed, and is not stated.
     void note_undecided(Term name);
 
 private:
     Term at_now(Term term, const Bindings& bindings = {});
     Verdict decide(Term formula);
+    Verdict by_deduction(Term atom, bool hoped);
     Verdict by_arithmetic(Term statement, const Linear& difference);
     Verdict compare_summaries(Op relation, Term left, Term right) const;
     void assume(Term formula, bool positive);
@@ -72,6 +76,8 @@ private:
     Set<Term> ruled_;                                // the fluents to which the rules have been applied
     Map<Term, std::vector<const HornRule*>> rules_;  // by the names of the fluents in their heads
     Map<Term, Term> aside_;                          // from a name to an axiom about it that is not used
+    Set<std::pair<Term, bool>> in_bodies_;           // the predicates that rules read, each with its polarity
+    Map<Term, Verdict> deduced_;                     // by the literal that was asked for
     Term neglected_;
 };
 

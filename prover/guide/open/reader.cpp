@@ -109,7 +109,8 @@ Term Reader::rationed(Term source, Term result) {
     // A point has as many values as its coordinates have together.
     const auto is_coordinate = [](Term part) { return part.is(Op::number) || Values::is_numerals(part); };
     const bool is_point = result.is(Op::symbol) && std::ranges::all_of(result.args(), is_coordinate);
-    if (made.terms.size() < model_.effort.values * (is_point && model_.effort.hopeful ? 32 : 1)) {
+    const std::size_t most = model_.effort.values;
+    if (made.terms.size() < (!is_point ? most : model_.effort.hopeful ? 32 * most : std::max(most, most * most / 64))) {
         if (result.is(Op::number)) made.largest = std::max(made.largest.value_or(result.number()), result.number());
         made.terms.insert(result);
     }
@@ -213,7 +214,12 @@ Ways Reader::split(const Way& way) {
         if (!assume(ways.emplace_back(way).literals, more)) ways.pop_back();
     };
     if (need.variable) {
-        for (const Term candidate : pools_.candidates(scope_, need.variable)) {
+        std::vector<Term> candidates = pools_.candidates(scope_, need.variable);
+        const Values& values = model_.values;
+        if (seeks_counterexample && among(candidates, values.spare) && !among(candidates, values.arbitrary)) {
+            candidates.push_back(values.arbitrary);
+        }
+        for (const Term candidate : candidates) {
             ways.emplace_back(way).bindings.bind(need.variable, candidate);
             ways.back().chosen = true;
         }

@@ -60,6 +60,7 @@ public:
 
     Term action;  // the occurrence at hand, or null
     Phase phase = Phase::start;
+    bool seeks_counterexample = false;  // to a universal formula, which steps about single things cannot make true
     // What the event at hand writes, for the terms that are about the state after it.
     const std::vector<Write>* written = nullptr;
 

@@ -94,9 +94,10 @@ std::vector<Step> StepMaker::steps(Term occurs) {
     reader_.begin(action_->name, occurs, Phase::start);
     std::vector<Step> steps;
     Way start;
+    if (contains(occurs, model_.values.arbitrary)) return steps;
     if (!conditions_.identify(occurs[0], start) || !conditions_.identify(occurs[2], start)) return steps;
     if (occurs[0] != model_.query.theory.planner) {
-        if (occurs[0] == model_.values.spare || !commit(occurs, start)) return steps;
+        if (occurs[0] == model_.values.spare || !model_.achievers.commitment() || !commit(occurs, start)) return steps;
     }
     if (!model_.query.theory.domain().constraints.empty()) start.literals.push_back(!broken(model_));
     if (is_declared(occurs)) {
@@ -189,6 +190,8 @@ bool StepMaker::add_finishes(Term occurs, const Step& begun, std::vector<Step>& 
     const std::size_t before = steps.size();
     reader_.look_back(*action_, begun.start.precondition);
     Way start;
+    // What had to be named for it to start can still be named.
+    if (!occurs.has(Op::fresh)) conditions_.identify(occurs[2], start);
     if (!model_.query.theory.domain().constraints.empty()) start.literals.push_back(!broken(model_));
     for (const Way& way : required(occurs, Phase::finish, start)) {
         Step step = begun;

@@ -54,7 +54,7 @@ void Conditions::decide(Op relation, Term left, Term right, bool positive, Way& 
 
 void Conditions::note_doubt(Term statement, bool positive, Way& way) {
     if (standard_ == Standard::provable) {
-        if (among_alternatives) model_.doubts.note_alternative(statement, positive);
+        if (has_alternative()) model_.doubts.note_alternative(statement, positive);
         return;
     }
     model_.doubts.note(statement);
@@ -216,7 +216,7 @@ void Conditions::compare_quantities(Op relation, Term left, Term right, const Wa
     }
     const Literal literal =
         model_.truth(model_.variable(Variable::Kind::comparison, terms_.make(relation, {sum, zero})));
-    if (among_alternatives) {
+    if (has_alternative()) {
         if (const Term at_first = model_.at_first(sum); has_unknown(at_first)) {
             model_.doubts.note_alternative(terms_.make(relation, {at_first, zero}), true);
         }
@@ -251,7 +251,7 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
     }
     const Term atom = reader_.applied(pattern, way);
     if (!atom) return false;
-    const Verdict stated = model_.premises.holds(atom);
+    const Verdict stated = model_.premises.holds(atom, part.positive == (standard_ == Standard::provable));
     if (stated == Verdict::unknown) note_doubt(atom, part.positive, way);
     if (!is_ruled || stated == Verdict::yes || stated == Verdict::no) {
         conclude(stated, part.positive, way, found);

@@ -57,6 +57,7 @@ Values::Values(Terms& terms) : terms_(terms), label_(terms.name("unknown")) {
     forgotten = terms.named(Op::open, label_);
     anything = terms.named(Op::open, terms.name("anything"));
     spare = terms.name("something-else");
+    arbitrary = terms.name("any other thing");
 }
 
 Term Values::numerals(const std::optional<Rational>& least) const {

@@ -70,6 +70,7 @@ public:
     Term forgotten;  // stands for the unknowns that have no term of their own
     Term anything;   // stands for every value
     Term spare;      // an identifier that the theory does not mention
+    Term arbitrary;  // another, which no step mentions either
 
 private:
     Terms& terms_;

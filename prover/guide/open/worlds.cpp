@@ -64,6 +64,12 @@ Worlds::Worlds(Model& model, const Network& network)
     add_sample({});
 }
 
+Guesses Worlds::latest() const {
+    Guesses guesses;
+    for (const auto& [unknown, number] : samples_.back()) guesses.emplace(unknown, model_.terms.number(number));
+    return guesses;
+}
+
 bool Worlds::admit(std::span<const Step* const> plan) {
     if (unknowns_.empty()) return true;
     Map<Term, Term> state;

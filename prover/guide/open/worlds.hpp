@@ -15,6 +15,8 @@ public:
     static bool can_sample(const Model& model, const Network& network);
     std::span<const World> samples() const { return samples_; }
 
+    // The sample that was added last, for a model of that one world.
+    Guesses latest() const;
     // Whether the steps work in every world. If not, adds one in which they fail, if one can be found.
     bool admit(std::span<const Step* const> plan);
 

@@ -95,7 +95,8 @@ private:
             if (!effect.agent && effect.fluent) changed.push_back(effect.fluent);
             for (const Effect& outcome : effect.outcomes) changed.push_back(outcome.fluent);
         }
-        std::erase_if(law.effects, [&](const Effect& effect) { return among(told, effect.formula) && effect.agent != actor; });
+        std::erase_if(law.effects,
+                      [&](const Effect& effect) { return among(told, effect.formula) && effect.agent != actor; });
         const Term awareness = topics_.statement(terms_.conjunction(span_of(told)), false);
         add_law(law, always, awareness);
         for (const Term fluent : changed) {
@@ -124,7 +125,8 @@ Term restore_hypothesis(Term hypothesis, const Query& plain) {
         bool is_about_awareness = false;
         for_each_part(part, Op::value, [&](Term value) { is_about_awareness |= topics.is_awareness(value[1]); });
         const Term knowledge = topics.knowledge(part);
-        const bool lasts = knowledge && plain.theory.initial_value(part[0][1]) && !plain.theory.domain().may_write(part[0][1][2]);
+        const bool lasts =
+            knowledge && plain.theory.initial_value(part[0][1]) && !plain.theory.domain().may_write(part[0][1][2]);
         if (!is_about_awareness) parts.push_back(part);
         if (knowledge && !lasts) parts.push_back(knowledge);
     }

@@ -11,7 +11,8 @@ std::pair<Term, Term> subject_of(Terms& terms, Term literal) {
     if (literal.is(Op::negation)) literal = literal[0];
     if (literal.is(Op::symbol)) return {literal, terms.boolean(true)};
     literal = as_assignment(terms, literal);
-    return literal.is(Op::equal) && literal[0].is(Op::value) ? std::pair(literal[0][1], literal[1]) : std::pair<Term, Term>();
+    return literal.is(Op::equal) && literal[0].is(Op::value) ? std::pair(literal[0][1], literal[1])
+                                                             : std::pair<Term, Term>();
 }
 
 bool is_whether(Term formula) {
@@ -26,7 +27,7 @@ Topics::Topics(Terms& terms, Term planner, bool others_act)
     : terms_(terms),
       planner_(planner),
       others_act_(others_act),
-      aware_(terms.name("is aware")),
+      aware_(terms.name("awareness by")),
       informed_(terms.name("always knows")),
       value_(terms.name("of the value of")),
       whether_(terms.name("of whether")),
@@ -38,12 +39,9 @@ bool Topics::has_others(Term formula, Term actor) const {
     return found;
 }
 
-Term Topics::aware(Term time, Term who, Term how, Term subject) {
-    return terms_.holds(time, terms_.apply(aware_, {who, how, subject}));
-}
-
-Term Topics::chain(std::span<const Term> agents) {
-    return agents.size() == 1 ? agents[0] : terms_.apply(that_, {agents[0], chain(agents.subspan(1))});
+Term Topics::attitude(Term name, const TermList& agents, Term how, Term subject) {
+    for (std::size_t i = agents.size(); i-- > 1;) how = terms_.apply(that_, {agents[i], how});
+    return terms_.apply(name, {agents[0], how, subject});
 }
 
 Term Topics::condition(Term formula, Term actor) {
@@ -52,7 +50,7 @@ Term Topics::condition(Term formula, Term actor) {
 }
 
 // That the literal holds, and `who` is aware of what it is about.
-Term Topics::needs_literal(Term who, Term time, Term literal) {
+Term Topics::needs_literal(const TermList& who, Term time, Term literal) {
     if (literal.is(Op::standard_id) && !literal[0].is(Op::value)) return terms_.boolean(true);
     if (literal.is(Op::standard_id)) return aware(time, who, value_, literal[0][1]);
     const auto [subject, value] = subject_of(terms_, literal);
@@ -63,7 +61,7 @@ Term Topics::needs_literal(Term who, Term time, Term literal) {
     }
     TermList ways{aware(time, who, value_, subject)};
     if (value.is_identifier() || literal.is(Op::negation)) ways.push_back(aware(time, who, whether(value), subject));
-    if (has_informed) ways.push_back(terms_.apply(informed_, {who, subject}));
+    if (has_informed) ways.push_back(attitude(informed_, who, value_, subject));
     return terms_.make(Op::conjunction, {known, terms_.disjunction(span_of(ways))});
 }
 
@@ -76,23 +74,24 @@ Term Topics::needs(TermList agents, Term time, Term content, Term actor) {
         const bool is_outermost = agents.empty();
         agents.push_back(agent);
         const Term aware = needs(agents, content[1], content[2], actor);
-        if (!is_outermost || agent.is_identifier()) return aware;
-        // The planning agent may be the one who acts, but it never turns to itself for what it does not know.
+        if (!is_outermost || agent.is_identifier() || agent != actor) return aware;
+        // The one who acts may be the planning agent, which knows whatever it can prove.
         const Term is_planner = terms_.equal(agent, planner_);
         const Term other = terms_.make(Op::conjunction, {terms_.negation(is_planner), aware});
-        if (agent != actor) return other;
         const Term own = condition(terms_.make(Op::knows, {planner_, content[1], content[2]}), actor);
         return terms_.make(Op::disjunction, {terms_.make(Op::conjunction, {is_planner, own}), other});
     }
-    const bool distributes = agents.empty() || content.is(Op::conjunction) || content.is(Op::exists) || is_whether(content);
+    const bool distributes =
+        agents.empty() || content.is(Op::conjunction) || content.is(Op::exists) || is_whether(content);
     if (!is_connective(content.op()) || !distributes)
-        return agents.empty() ? content : needs_literal(chain(span_of(agents)), time, content);
+        return agents.empty() ? content : needs_literal(agents, time, content);
     TermList parts(content.args().begin(), content.args().end());
     for (std::size_t i = is_quantifier(content.op()) ? parts.size() - 1 : 0; i < parts.size(); ++i)
         parts[i] = needs(agents, time, parts[i], actor);
-    if (const auto [subject, value] = is_whether(content) ? subject_of(terms_, content[0][2]) : std::pair<Term, Term>(); subject) {
+    if (const auto [subject, value] = is_whether(content) ? subject_of(terms_, content[0][2]) : std::pair<Term, Term>();
+        subject) {
         agents.push_back(content[0][0]);
-        parts.push_back(aware(content[0][1], chain(span_of(agents)), whether(value), subject));
+        parts.push_back(aware(content[0][1], agents, whether(value), subject));
     }
     return terms_.with_args(content, span_of(parts));
 }
@@ -109,11 +108,12 @@ Term Topics::gives(TermList agents, Term formula, Term time, bool is_true) {
         // What an agent is known to know, it knows.
         const Term inner = is_true && !agents.empty() ? gives({}, formula, time, true) : nothing;
         agents.push_back(knows[0]);
-        if (formula.is(Op::knows)) return terms_.make(Op::conjunction, {inner, gives(agents, knows[2], knows[1], is_true)});
+        if (formula.is(Op::knows))
+            return terms_.make(Op::conjunction, {inner, gives(agents, knows[2], knows[1], is_true)});
         const auto [subject, value] = subject_of(terms_, knows[2]);
         exact = exact && subject;
         if (!subject) return inner;
-        return terms_.make(Op::conjunction, {inner, aware(knows[1], chain(span_of(agents)), whether(value), subject)});
+        return terms_.make(Op::conjunction, {inner, aware(knows[1], agents, whether(value), subject)});
     }
     if (formula.is(Op::conjunction) || (formula.has(Op::knows) && is_quantifier(formula.op()))) {
         TermList parts;
@@ -131,15 +131,15 @@ Term Topics::gives(TermList agents, Term formula, Term time, bool is_true) {
         exact = exact && (!formula.has(Op::knows) || formula.is(Op::negation));
         return formula.has(Op::knows) ? nothing : formula;
     }
-    const Term who = chain(span_of(agents));
-    if (formula.is(Op::standard_id)) return formula[0].is(Op::value) ? aware(time, who, value_, formula[0][1]) : nothing;
+    if (formula.is(Op::standard_id))
+        return formula[0].is(Op::value) ? aware(time, agents, value_, formula[0][1]) : nothing;
     const auto [subject, value] = subject_of(terms_, formula);
     exact = exact && subject;
     const Term truth = is_true ? formula : nothing;
     if (!subject) return truth;
-    if (time.is(Op::variable)) return terms_.apply(informed_, {who, subject});
+    if (time.is(Op::variable)) return attitude(informed_, agents, value_, subject);
     const Term how = formula.is(Op::equal) ? value_ : whether(value);
-    return terms_.make(Op::conjunction, {aware(time, who, how, subject), truth});
+    return terms_.make(Op::conjunction, {aware(time, agents, how, subject), truth});
 }
 
 Term Topics::forgetting(Term fluent, Term time) {
@@ -149,14 +149,15 @@ Term Topics::forgetting(Term fluent, Term time) {
 
 Term Topics::knowledge(Term formula) {
     if (!formula.is(Op::equal) || !formula[0].is(Op::value) || !is_awareness(formula[0][1])) return {};
-    const Term time = formula[0][0], how = formula[0][1][1], value = terms_.value(time, formula[0][1][2]);
+    const Term time = formula[0][0], value = terms_.value(time, formula[0][1][2]);
     TermList outer;
-    Term who = formula[0][1][0];
-    for (; who.head() == that_; who = who[1]) outer.push_back(who[0]);
+    Term who = formula[0][1][0], how = formula[0][1][1];
+    for (; how.head() == that_; how = how[1]) outer.push_back(std::exchange(who, how[0]));
     const Term answer = terms_.variable("answer");
     Term known = how == value_ ? terms_.make(Op::exists, {answer, knows_value(terms_, who, time, value, answer)})
                                : knows_whether(terms_, who, time, terms_.equal(value, how[0]));
-    for (auto agent = outer.rbegin(); agent != outer.rend(); ++agent) known = terms_.make(Op::knows, {*agent, time, known});
+    for (auto agent = outer.rbegin(); agent != outer.rend(); ++agent)
+        known = terms_.make(Op::knows, {*agent, time, known});
     return known;
 }
 

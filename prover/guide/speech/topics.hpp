@@ -1,7 +1,7 @@
 // Writes what other agents know as ordinary fluents, which any search can plan with.
 //
 // (aware WHO HOW SUBJECT) says that WHO knows the `value` of the fluent SUBJECT, or knows (whether V) it has the value
-// V, or whether the atom SUBJECT holds. WHO is an agent, or (that A WHO) for A's knowing that WHO does. What is known is
+// V, or whether the atom SUBJECT holds. With (that A HOW), WHO knows that A is so aware. What is known is
 // true, so to know that f is v is to be aware of f where f is v.
 #pragma once
 
@@ -27,16 +27,18 @@ public:
     Term knowledge(Term formula);
     bool is_awareness(Term fluent) const { return fluent.head() == aware_; }
 
-    bool exact = true;           // whether all that was met could be said so
-    bool has_informed = false;   // whether some agent is said to know something at all times
+    bool exact = true;          // whether all that was met could be said so
+    bool has_informed = false;  // whether some agent is said to know something at all times
 
 private:
     bool is_other(Term agent, Term actor) const { return agent != planner_ && (others_act_ || agent != actor); }
-    Term aware(Term time, Term who, Term how, Term subject);
+    Term attitude(Term name, const TermList& agents, Term how, Term subject);
+    Term aware(Term time, const TermList& agents, Term how, Term subject) {
+        return terms_.holds(time, attitude(aware_, agents, how, subject));
+    }
     Term whether(Term value) { return terms_.apply(whether_, {value}); }
-    Term chain(std::span<const Term> agents);
     Term needs(TermList agents, Term time, Term content, Term actor);
-    Term needs_literal(Term who, Term time, Term literal);
+    Term needs_literal(const TermList& who, Term time, Term literal);
     Term gives(TermList agents, Term formula, Term time, bool is_true);
 
     Terms& terms_;

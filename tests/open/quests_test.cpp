@@ -1,0 +1,185 @@
+// Variations on the lumber quest, in the published dialect: each has a cheapest plan, or is shown to have none.
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/planning.hpp"
+
+namespace hence::test {
+namespace {
+
+// Asking, walking, buying and chopping.
+std::string village_actions() {
+    std::istringstream lumber(project_file("tal-examples/lumber.tal"));
+    std::string actions;
+    for (std::string line; std::getline(lumber, line);) {
+        if (!line.starts_with("(= ") && !line.starts_with("(goal ")) actions += line + "\n";
+    }
+    return actions;
+}
+
+std::string value_at(const char* time, const std::string& fluent, const std::string& value) {
+    return fmt::format("(= (value {} {}) {})", time, fluent, value);
+}
+std::string now(const std::string& fluent, const std::string& value) { return value_at("t-now", fluent, value); }
+std::string first(const std::string& fluent, const std::string& value) { return value_at("(start ?i)", fluent, value); }
+std::string then(const std::string& fluent, const std::string& value) { return value_at("(finish ?i)", fluent, value); }
+std::string finally(const std::string& fluent, const std::string& value) { return value_at("?t", fluent, value); }
+
+std::string law(const std::string& conditions, const std::string& action, const std::string& effects) {
+    return fmt::format("(-> (and {} (occurs ?agent ?i {})) (and {}))", conditions, action, effects);
+}
+std::string goal(const std::string& parts) { return "(goal (and " + parts + "))"; }
+std::string purse(int coins) { return now("(tmoney-wealth agent-self)", std::to_string(coins)); }
+std::string owning(const std::string& object) { return finally("(agent-owner " + object + ")", "agent-self"); }
+std::string gaining(const std::string& coins) {
+    return then("(tmoney-wealth ?agent)", "(+ (value (start ?i) (tmoney-wealth ?agent)) " + coins + ")");
+}
+std::string learning(const std::string& fluent, const std::string& name) {
+    return fmt::format("(knows ?agent (finish ?i) (and {} (standard-id {})))", then(fluent, name), name);
+}
+
+const std::string axe_price = "(value t-now (tmoney-price object-axe))";
+const std::string cheap_axe = now("(tmoney-price object-axe)", "3");
+const std::string lumber = goal(owning("object-lumber"));
+const std::string mill = law(first("(location ?agent)", "(loc 5 5)"), "work", gaining("2"));
+
+// "N steps", "branches", "no plan", or why it gave up.
+std::string verdict_on(const std::string& theory) {
+    Session session(theory);
+    const Outcome outcome = planned(session);
+    if (!outcome.theorem) return outcome.status == Outcome::Status::no_plan ? "no plan" : outcome.reason;
+    if (outcome.theorem->stages().size() > 1) return "branches";
+    return fmt::format("{} steps", outcome.theorem->assumptions().occurrences.size());
+}
+
+std::string quest(const std::string& rest) {
+    return verdict_on(village_actions() + now("(location agent-self)", "(loc 1 -1)") + rest);
+}
+
+TEST_CASE("the agent asks only for what it does not know") {
+    const std::string smith = now("(agent-owner object-axe)", "agent-smith");
+    CHECK(quest(purse(3) + cheap_axe + smith + lumber) == "5 steps");
+    CHECK(quest(purse(3) + cheap_axe + smith + now("(location agent-smith)", "(loc 1 -1)") + lumber) == "2 steps");
+    CHECK(quest(now("(agent-owner object-lumber)", "agent-self") + lumber) == "0 steps");
+}
+
+TEST_CASE("each answer may be the subject of the next question") {
+    const std::string boss = "(value ?t (boss (value ?t (father (value ?t (father (value ?t (mayor town))))))))";
+    CHECK(quest(goal(finally("(location agent-self)", "(value ?t (location " + boss + "))"))) == "6 steps");
+}
+
+TEST_CASE("one answer may name both a person and that person's place") {
+    const std::string gossip =
+        law("", "(gossip ?object)", learning("(agent-owner ?object)", "$who") + learning("(location $who)", "$where"));
+    CHECK(quest(purse(3) + cheap_axe + gossip + lumber) == "5 steps");
+}
+
+TEST_CASE("an answer goes stale when its subject moves") {
+    const std::string wares = now("(agent-owner object-axe)", "agent-smith") + cheap_axe +
+                              now("(agent-owner object-saw)", "agent-smith") + now("(tmoney-price object-saw)", "3");
+    const std::string flees = law("", "(buy ?object ?agent-seller)", then("(location ?agent-seller)", "$loc"));
+    CHECK(quest(purse(6) + wares + flees + goal(owning("object-axe") + owning("object-saw"))) == "6 steps");
+}
+
+TEST_CASE("a thing that a step makes can be used by a later one") {
+    CHECK(verdict_on(
+              law("", "forge", then("(sharp $blade)", "true") + "(knows ?agent (finish ?i) (standard-id $blade))") +
+              law(first("(sharp ?blade)", "true"), "(cut ?blade)", then("freed", "true")) +
+              goal(finally("freed", "true"))) == "2 steps");
+}
+
+TEST_CASE("a price need only be known to be low enough") {
+    const auto either = [](const std::string& high) {
+        return fmt::format("(or (= {0} 2) (= {0} {1}))", axe_price, high);
+    };
+    CHECK(quest(purse(5) + "(< " + axe_price + " 5)" + lumber) == "6 steps");
+    CHECK(quest(purse(5) + "(<= " + axe_price + " 6)" + lumber) == "no plan");
+    CHECK(quest(purse(5) + either("4") + lumber) == "6 steps");
+    CHECK(quest(purse(5) + either("7") + lumber) == "no plan");
+}
+
+TEST_CASE("two prices may be bounded only together") {
+    const std::string rope_price = "(value t-now (tmoney-price object-rope))";
+    const std::string both = fmt::format("(>= {0} 0) (>= {1} 0) (<= (+ {0} {1}) 5)", axe_price, rope_price) +
+                             goal(owning("object-axe") + owning("object-rope"));
+    CHECK(quest(purse(5) + both) == "8 steps");
+    CHECK(quest(purse(4) + both) == "no plan");
+}
+
+TEST_CASE("a price may follow from rules that chain") {
+    const std::string rules =
+        "(axe object-axe) (-> (axe ?x) (tool ?x))"
+        "(-> (tool ?x) (<= (value t-now (tmoney-price ?x)) 2))";
+    CHECK(quest(purse(2) + rules + lumber) == "6 steps");
+    CHECK(quest(purse(1) + rules + lumber) == "no plan");
+}
+
+TEST_CASE("work pays for any price that has a bound, and for no other") {
+    CHECK(quest(purse(0) + mill + "(<= " + axe_price + " 5)" + lumber) == "10 steps");
+    CHECK(quest(purse(0) + mill + lumber) == "no plan");
+}
+
+TEST_CASE("a side effect counts even where it is of no use") {
+    const std::string tiring =
+        now("(tired agent-self)", "false") + law("", "(walk ?loc)", then("(tired ?agent)", "true"));
+    const std::string fresh = goal(owning("object-lumber") + finally("(tired agent-self)", "false"));
+    CHECK(quest(purse(3) + cheap_axe + tiring + fresh) == "no plan");
+    CHECK(quest(purse(3) + cheap_axe + tiring + law("", "rest", then("(tired ?agent)", "false")) + fresh) == "7 steps");
+    CHECK(quest(purse(3) + cheap_axe + law("", "(walk ?loc)", gaining("-1")) + lumber) == "no plan");
+}
+
+TEST_CASE("what has no bearing on an impossible goal does not hide that it is impossible") {
+    const std::string poor = purse(2) + cheap_axe + lumber;
+    const std::string owner = "(value t-now (agent-owner object-axe))";
+    CHECK(quest(poor + law("", "look", "(knows-whether ?agent (finish ?i) " + then("raining", "true") + ")")) ==
+          "no plan");
+    CHECK(quest(poor + law("(knows ?agent (start ?i) " + first("?p", "?v") + ")", "(tell ?whom ?p ?v)",
+                           "(knows ?whom (finish ?i) " + then("?p", "?v") + ")")) == "no plan");
+    CHECK(quest(poor + fmt::format("(or (= {0} agent-ann) (= {0} agent-bob))", owner)) == "no plan");
+}
+
+TEST_CASE("a condition may be a fluent that a rule or an equivalence gives") {
+    const std::string slaying = purse(3) + cheap_axe + goal(finally("slain", "true")) +
+                                law(first("(armed ?agent)", "true"), "slay", then("slain", "true"));
+    const std::string owns = finally("(agent-owner object-axe)", "?agent"), armed = finally("(armed ?agent)", "true");
+    CHECK(quest(slaying + "(-> " + owns + armed + ")") == "5 steps");
+    CHECK(quest(slaying + "(<-> " + armed + owns + ")") == "5 steps");
+}
+
+TEST_CASE("a condition may take classical reasoning") {
+    const auto casting = [](const std::string& condition) {
+        return law(condition, "cast", then("lit", "true")) + goal(finally("lit", "true"));
+    };
+    CHECK(verdict_on("(-> (cursed ?x) (pale ?x)) (not (pale agent-self))" + casting("(not (cursed ?agent))")) ==
+          "1 steps");
+    CHECK(verdict_on("(-> (cursed ?x) (pale ?x))" + casting("(not (cursed ?agent))")) == "no plan");
+    CHECK(verdict_on("(or (elf agent-self) (imp agent-self)) (-> (elf ?x) (magic ?x)) (-> (imp ?x) (magic ?x))" +
+                     casting("(magic ?agent)")) == "1 steps");
+}
+
+TEST_CASE("steps about single things meet a universal goal only if there are known to be no others") {
+    const std::string lamps = "(lamp a) (lamp b)" + law("", "(light ?x)", then("(lit ?x)", "true")) +
+                              goal("(forall (?x) (-> (lamp ?x) " + finally("(lit ?x)", "true") + "))");
+    CHECK(verdict_on(lamps) == "no plan");
+    CHECK(verdict_on(lamps + "(-> (lamp ?x) (or (= ?x a) (= ?x b)))") == "2 steps");
+}
+
+TEST_CASE("there is a plan if one can branch on an answer") {
+    const std::string locked = first("locked", "true"), opens = then("open", "true");
+    CHECK(quest(law(locked, "smash", opens) + law("(not " + locked + ")", "lift", opens) +
+                goal(finally("open", "true"))) == "branches");
+}
+
+TEST_CASE("goals may have deadlines and dates, and facts may have dates") {
+    const std::string slow = purse(3) + cheap_axe + "(-> (occurs ?agent ?i (walk ?loc)) (= (duration ?i) 10))";
+    CHECK(quest(slow + goal(owning("object-lumber") + "(<= ?t 20)")) == "6 steps");
+    CHECK(quest(slow + goal(owning("object-lumber") + "(<= ?t 19)")) == "no plan");
+    CHECK(quest(goal(value_at("20", "(location agent-self)", "(loc 3 3)"))) == "1 steps");
+    CHECK(quest(purse(3) + now("(tmoney-price object-axe)", "8") + value_at("10", "(tmoney-price object-axe)", "3") +
+                lumber) == "6 steps");
+}
+
+}  // namespace
+}  // namespace hence::test
