@@ -134,7 +134,7 @@ class Worlds(Running):
                                                      code=1))
 
     def test_an_action_that_always_fails_is_not_tried_for_ever(self) -> None:
-        self.assertIn("gives up", self.run_in("first-npc.tal", "(fails (walk ?to) 1)", code=1))
+        self.check_order(self.run_in(LUMBER, SMITH + "(fails chop 1)", code=1), "chop: it does not work", "gives up")
 
     def test_a_live_smith_accepts_refuses_or_abandons(self) -> None:
         theory = """(fluent (strong ?who) (awake ?who) felled (committed ?who ?action))
