@@ -58,7 +58,12 @@ void Knowledge::sense(LineId equation) {
     if (earlier != value) {
         const bool is_nameless =
             earlier.is(Op::value) || (earlier.is(Op::fresh) && !reasoner_.story.learned_at(earlier));
-        const Term tie = is_nameless ? terms.equal(earlier, fresh) : terms.equal(fresh, earlier);
+        Term tie = is_nameless ? terms.equal(earlier, fresh) : terms.equal(fresh, earlier);
+        // An equation would rewrite the new name to the sum, which is none.
+        if (is_arithmetic(earlier.op())) {
+            tie = terms.make(Op::conjunction,
+                             {terms.make(Op::at_most, {fresh, earlier}), terms.make(Op::at_least, {fresh, earlier})});
+        }
         reasoner_.background.learn(link.write(tie, Rule::evaluate, equation));
     } else if (reasoner_.background.mentions(value)) {
         reasoner_.background.learn(equation);

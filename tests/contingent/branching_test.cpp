@@ -153,6 +153,19 @@ const std::string looking = R"(
         (or (knows ?agent (finish ?i) (= (value (finish ?i) key) ?chest))
             (knows ?agent (finish ?i) (not (= (value (finish ?i) key) ?chest))))))";
 
+TEST_CASE("a long run of effects that may or may not happen is proved in little work") {
+    // Wherever the marble is in the groove, tilting it far enough brings it to the end.
+    constexpr int length = 40;
+    std::string theory = "(closed at) (goal (holds ?t (at 0))) (or";
+    for (int place = 0; place < length; ++place) theory += " (holds t-now (at " + std::to_string(place) + "))";
+    theory += ")";
+    for (int place = 1; place < length; ++place) {
+        theory += "(-> (and (holds (start ?i) (at " + std::to_string(place) + ")) (occurs ?a ?i tilt))" +
+                  " (holds (finish ?i) (at " + std::to_string(place - 1) + ")))";
+    }
+    CHECK_THAT(plan_text(theory + "(precondition (occurs ?a ?i tilt) true)"), ContainsSubstring("cost 39"));
+}
+
 TEST_CASE("the agent concludes where the key is from where it is not") {
     Session session(chests + looking);
     const Plan plan(planned(session).theorem.value());

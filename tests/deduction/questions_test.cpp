@@ -24,6 +24,13 @@ std::string reply_to(const std::string& theory, const std::string& question) {
     return text;
 }
 
+TEST_CASE("a number is an answer if arithmetic leaves it one value") {
+    const std::string purses = "(= (value t-now (gold ann)) 3)",
+                      sum = "(+ (value t-now (gold ann)) (value t-now (gold bob)))";
+    CHECK(reply_to(purses + "(= " + sum + " 5)", "(= (value t-now (gold bob)) ?x)") == "yes, 2");
+    CHECK(reply_to(purses + "(<= " + sum + " 5)", "(= (value t-now (gold bob)) ?x)") == "unknown");
+}
+
 const std::string walking = R"(
     (= t-now 10)
     (-> (occurs ?a ?i (walk ?to)) (= (value (finish ?i) (place ?a)) ?to))

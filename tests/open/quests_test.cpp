@@ -90,6 +90,30 @@ TEST_CASE("a thing that a step makes can be used by a later one") {
               goal(finally("freed", "true"))) == "2 steps");
 }
 
+TEST_CASE("an argument may be a value that the theory names nowhere") {
+    const std::string far_east = first("(location ?agent)", "(loc ?x ?y)") + "(> ?x 50) (< ?y -20)";
+    CHECK(quest(law(far_east, "fish", then("fed", "true")) + goal(finally("fed", "true"))) == "2 steps");
+    CHECK(verdict_on(purse(23) + law("(> ?sum 0)", "(borrow ?sum)", gaining("?sum")) +
+                     goal(finally("(tmoney-wealth agent-self)", "700"))) == "1 steps");
+}
+
+TEST_CASE("a sum with an unknown in it can be found out") {
+    CHECK(quest(purse(5) + "(<= " + axe_price + " 4)" +
+                goal(owning("object-axe") + "(knows agent-self ?t (and " +
+                     finally("(tmoney-wealth agent-self)", "?left") + "(standard-id ?left)))")) == "5 steps");
+}
+
+TEST_CASE("what is stated of an unknown holds of whoever it turns out to be") {
+    const std::string lending = law("(trusts ?whom ?agent)" + first("(agent-owner ?object)", "?whom"),
+                                    "(borrow ?object ?whom)", then("(agent-owner ?object)", "?agent"));
+    CHECK(quest(lending + "(trusts (value t-now (agent-owner object-axe)) agent-self)" + lumber) == "3 steps");
+    CHECK(quest(lending + "(trusts agent-smith agent-self)" + lumber) == "no plan");
+}
+
+TEST_CASE("another agent's step cannot be planned where nobody commits to anything") {
+    CHECK(quest(goal("(occurs agent-smith ?i (walk (loc 0 0)))")) == "no plan");
+}
+
 TEST_CASE("a price need only be known to be low enough") {
     const auto either = [](const std::string& high) {
         return fmt::format("(or (= {0} 2) (= {0} {1}))", axe_price, high);

@@ -15,6 +15,11 @@ std::vector<Term> Pools::candidates(Term scope, Term variable) {
     } else {
         values.push_back(model_.values.spare);
     }
+    for (const auto& [where, shape] : shapes_) {
+        if (root(where) != root(drawn)) continue;
+        see_stated();
+        add_instances(shape, values);
+    }
     model_.query.budget.spend(values.size());
     return values;
 }
@@ -24,21 +29,64 @@ void Pools::add(Term scope, Term fresh, Term value) {
     see(place(scope, variable_places + fresh.id()), value);
 }
 
-// Whole numbers up to just past the largest in the pool are a guess, and a summary stands for the rest.
+bool Pools::is_stated(Term value) const { return value.id() < theory_.shared_terms()->size(); }
+
+// The guesses are small whole numbers, those next to the stated ones, and the differences between those.
 void Pools::add_numerals(std::vector<Term>& values) {
-    Rational largest;
+    std::vector<Rational> stated;
+    const auto note = [&](Term value) {
+        const bool is_new = value && value.is(Op::number) && std::ranges::count(stated, value.number()) == 0;
+        if (is_new && is_stated(value) && stated.size() < model_.effort.values) stated.push_back(value.number());
+    };
+    std::ranges::for_each(values, note);
     for (const auto& [where, constant] : constants_) {
-        if (constant.is(Op::number) && sort(where).numeric) largest = std::max(largest, constant.number());
+        if (sort(where).numeric) note(constant);
     }
-    for (const Variable& variable : model_.variables) {
-        if (variable.initial && variable.initial.is(Op::number)) largest = std::max(largest, variable.initial.number());
-    }
-    const auto count = static_cast<std::int64_t>(model_.effort.values / 2);
-    for (std::int64_t whole = 0; whole < count && largest + 1 >= whole; ++whole) {
-        if (const Term numeral = model_.terms.number(whole); !among(values, numeral)) values.push_back(numeral);
-    }
+    std::ranges::for_each(model_.variables, note, &Variable::initial);
+
+    const auto guess = [&](const Rational& number) {
+        if (const Term numeral = model_.terms.number(number); !among(values, numeral)) values.push_back(numeral);
+    };
+    const Rational largest = stated.empty() ? 0 : std::ranges::max(stated);
+    for (std::int64_t whole = 0; std::cmp_less(2 * whole, model_.effort.values) && largest + 1 >= whole; ++whole)
+        guess(whole);
     model_.summarised = true;
-    if (model_.effort.hopeful) values.push_back(model_.values.numerals({}));
+    if (model_.effort.hopeful) return values.push_back(model_.values.numerals({}));
+    constexpr std::size_t most_paired = 6;
+    for (std::size_t i = 0; i < stated.size(); ++i) {
+        for (const int step : {-1, 0, 1}) guess(stated[i] + step);
+        for (std::size_t j = 0; j < i && i < most_paired; ++j)
+            guess(std::max(stated[i] - stated[j], stated[j] - stated[i]));
+    }
+}
+
+// A condition such as (= location (loc ?x ?y)) may call for a value that is seen nowhere, but is made of parts that
+// are.
+void Pools::add_instances(Term shape, std::vector<Term>& values) {
+    model_.summarised = true;
+    if (model_.effort.hopeful) {
+        if (!among(values, model_.values.anything)) values.push_back(model_.values.anything);
+        return;
+    }
+    constexpr std::size_t most = 1000;
+    std::vector<TermList> rows(1);
+    for (std::uint32_t i = 0; i < shape.size(); ++i) {
+        std::vector<Term> parts{shape[i]};
+        if (!shape[i].is_identifier()) {
+            const Sort& source = sort(place(shape.head(), i));
+            parts = source.values;
+            std::erase_if(parts, [&](Term part) { return !is_stated(part); });
+            if (source.numeric) add_numerals(parts);
+        }
+        for (const TermList& row : std::exchange(rows, {})) {
+            for (std::size_t j = 0; j < parts.size() && rows.size() < most; ++j)
+                rows.emplace_back(row).push_back(parts[j]);
+        }
+    }
+    for (const TermList& row : rows) {
+        model_.query.budget.spend(1 + values.size() / 16);
+        if (const Term made = model_.terms.with_args(shape, span_of(row)); !among(values, made)) values.push_back(made);
+    }
 }
 
 void Pools::update() {
@@ -134,6 +182,10 @@ Pools::Place Pools::infer(Term term, Term scope) {
         const Place sides = place(scope, variable_places + term.id());
         for (const Term side : term.args()) fill(sides, side, scope);
         if (!term.is(Op::equal)) sort(sides).numeric = true;
+        for (const Term side : term.args()) {
+            const bool is_set = term[0].is(Op::value) && term[0][0].is(Op::finish);
+            if (side.is(Op::symbol) && side.has(Op::variable) && !is_set) shapes_.emplace_back(sides, side);
+        }
         return sides;
     } else if (term.is(Op::knows)) {
         infer(term[2], scope);

@@ -48,13 +48,16 @@ private:
     void see(Term owner, std::uint32_t position, Term value);
     void see_arguments(Term term);
     void see_stated();
+    bool is_stated(Term value) const;
     void add_numerals(std::vector<Term>& values);
+    void add_instances(Term shape, std::vector<Term>& values);
 
     Model& model_;
     const Theory& theory_;
     std::vector<Sort> sorts_;
     Map<std::pair<Term, std::uint32_t>, Place> places_;
     std::vector<std::pair<Place, Term>> constants_;
+    std::vector<std::pair<Place, Term>> shapes_;  // constructors over variables, which conditions compare values with
     Set<std::pair<Place, Term>> seen_;
     std::size_t variables_seen_ = 0, atoms_seen_ = 0;
     bool stated_seen_ = false;

@@ -287,7 +287,7 @@ void Premises::assume_literal(Term atom, bool positive) {
     }
     verdicts_[atom] = verdict_of(positive);
     formulas_.push_back(positive ? atom : terms_.negation(atom));
-    if (atom.is(Op::symbol) && positive) leave_aside(atom);
+    if (atom.is(Op::symbol) && positive) leave_aside(atoms_.emplace_back(atom));
     if (!is_comparison(atom.op()) && !(atom.is(Op::equal) && positive)) return;
     const bool reversed = (atom.op() >= Op::greater) == positive;
     const bool strict = (atom.is(Op::less) || atom.is(Op::greater)) == positive;

@@ -39,6 +39,8 @@ public:
     bool only_bounded(const Linear& sum) const;
     // The premises that are more than bounds need Z3, which takes them all.
     std::span<const Term> formulas() const { return formulas_; }
+    // The atoms that are stated of unknowns.
+    std::span<const Term> atoms() const { return atoms_; }
     // The fluents that premises speak of.
     std::span<const Term> mentioned() const { return mentioned_; }
 
@@ -67,7 +69,7 @@ private:
     const Values& values_;
     const Guesses& guesses_;
 
-    std::vector<Term> formulas_, mentioned_;
+    std::vector<Term> formulas_, atoms_, mentioned_;
     Map<Term, Term> equations_;  // from an unknown to its value
     Map<Term, Verdict> verdicts_;
     Map<Term, Range> bounds_;

@@ -239,14 +239,16 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
             if (is_closed(arg, way.bindings) && !reader_.value(arg, way)) return false;
         }
         model_.premises.note_undecided(pattern.head());
-        for (const Term row : rows(pattern, way.bindings)) {
+        const auto try_row = [&](Term row) {
             reader_.branch(way, [&](Way& narrowed) {
                 narrowed.chosen = true;
                 const std::optional<Verdict> verdict = unify(pattern, row, narrowed);
                 if (verdict) conclude(*verdict, true, narrowed, found);
                 return verdict.has_value();
             });
-        }
+        };
+        std::ranges::for_each(rows(pattern, way.bindings), try_row);
+        std::ranges::for_each(model_.premises.atoms(), try_row);
         return true;
     }
     const Term atom = reader_.applied(pattern, way);
