@@ -92,6 +92,11 @@ def compare(name: str, ours: list[Run | None], theirs: list[Run | None]) -> dict
     return figures
 
 
+def fastest_of(runs: list[Run | None]) -> Run | None:
+    solved = [run for run in runs if run]
+    return min(solved, key=lambda run: run.seconds) if solved else None
+
+
 def proof_share(runs: list[Run | None]) -> float:
     slow = [run for run in runs if run and run.seconds > LONG_SECONDS]
     proving = sum(run.phases.get("proof", 0) + run.phases.get("check", 0) for run in slow)
@@ -130,7 +135,7 @@ def main() -> int:
     ours = [row[0] for row in rows]
     for column, name in list(enumerate(planners))[1:]:
         compare(name, ours, [row[column] for row in rows])
-    fastest = [min(filter(None, row[1:]), key=lambda run: run.seconds, default=None) for row in rows]
+    fastest = [fastest_of(row[1:]) for row in rows]
     figures = compare("the fastest", ours, fastest) | {"proof share": proof_share(ours)}
     print(f"proof and check: {figures['proof share']:.1%} of the time on tasks of over {LONG_SECONDS} s")
     return 0 if not options.target or meets(TARGETS[options.target], figures) else 1

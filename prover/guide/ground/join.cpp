@@ -140,7 +140,8 @@ void Join::run_from(std::size_t trigger, Frame& frame, Budget& budget, const Vis
     }
     // The best order depends on the sizes of the relations, so it is chosen again as they grow.
     Order& order = orders_[trigger];
-    if (order.steps.empty() || (!unknowns_.empty() && rows > 2 * order.rows + 32)) order = {choose_order(trigger), rows};
+    if (order.steps.empty() || (!unknowns_.empty() && rows > 2 * order.rows + 32))
+        order = {choose_order(trigger), rows};
     const Step* first = order.steps.data();
     Walk walk{clause_, first + order.steps.size(), frame, budget, visit};
     if (trigger == clause_.size()) return walk.descend(first);
