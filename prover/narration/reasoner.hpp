@@ -44,7 +44,6 @@ public:
     Found remember(Term term, Found found);
     // Takes note of a line that states an occurrence.
     void note_occurrence(LineId line);
-    LineId occurrence_line(Term occurs) const { return remembered_.at(occurs).line; }
 
     Query& query;
     const Theory& theory;

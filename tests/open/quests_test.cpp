@@ -196,6 +196,12 @@ TEST_CASE("there is a plan if one can branch on an answer") {
                 goal(finally("open", "true"))) == "branches");
 }
 
+TEST_CASE("the agent need not ask where someone is who is known to be going somewhere") {
+    const std::string smith =
+        now("(agent-owner object-axe)", "agent-smith") + "(occurs agent-smith (interval 5 6) (walk (loc 1 -1)))";
+    CHECK(quest(purse(3) + cheap_axe + smith + lumber) == "2 steps");
+}
+
 TEST_CASE("goals may have deadlines and dates, and facts may have dates") {
     const std::string slow = purse(3) + cheap_axe + "(-> (occurs ?agent ?i (walk ?loc)) (= (duration ?i) 10))";
     CHECK(quest(slow + goal(owning("object-lumber") + "(<= ?t 20)")) == "6 steps");

@@ -142,12 +142,15 @@ private:
         const Expr subject = fork_.emplace(fluent(chance(50) ? Family::flag : Family::mark, named()));
         Action& original = model_.actions[last_wanted_];
         const Expr holds = test(subject, true);
+        if (!model_.goal.args.empty() && chance(70)) model_.goal.args = {Expr(model_.goal.args.back())};
         Action twin = original;
         for (Action* each : {&original, &twin})
             (each->precondition ? *each->precondition : each->laws[0].condition)
                 .args.push_back(each == &twin ? holds : Expr{Kind::negation, 0, {holds}});
         model_.actions.push_back(twin);
-        if (chance(70)) model_.actions.push_back({.laws = {{.condition = conjunction(0), .observes = subject}}});
+        if (chance(85))
+            model_.actions.push_back(
+                {.laws = {{.condition = chance(30) ? conjunction(1) : Expr(), .observes = subject}}});
     }
 
     // In an open world, a fluent that is not true need not be false.

@@ -243,7 +243,8 @@ std::vector<Belief> branches_of(const Belief& belief) {
 bool can_cover(const Model& model, const Belief& belief, int steps, int& patience) {
     const auto is_met = [&](const World& world) { return reaches_goal(model, world.values, 0, 0); };
     if (std::ranges::all_of(belief.worlds, is_met)) return true;
-    if (steps == 0 || --patience < 0) return false;
+    if (steps == 0 || patience <= 0) return false;
+    patience -= 4 + static_cast<int>(belief.worlds.size());
     return std::ranges::any_of(steps_from(model, belief), [&](const Step& step) {
         const std::optional<Belief> next = after(model, belief, step);
         if (!next || next->worlds == belief.worlds) return false;
@@ -257,7 +258,7 @@ bool can_cover(const Model& model, const Belief& belief, int steps, int& patienc
 
 bool has_short_branching_plan(const Model& model) {
     constexpr int longest = 4;
-    int patience = 300;
+    int patience = 1500;
     for (int steps = 1; steps <= longest && !model.deadline; ++steps) {
         if (can_cover(model, {worlds_of(model), {}}, steps, patience)) return true;
     }
@@ -290,10 +291,10 @@ std::string fault_in(const Model& model, const Plan& plan) {
 }
 
 std::optional<Plan> cheapest_short_plan(const Model& model) {
-    constexpr std::size_t longest = 5, most_beliefs = 300;
+    constexpr std::size_t longest = 5, most_worlds = 1500;
     std::multimap<double, Belief> open{{0, {worlds_of(model), {}}}};
     std::set<std::pair<double, std::vector<World>>> seen;
-    while (!open.empty() && seen.size() < most_beliefs) {
+    for (std::size_t worlds = 0; !open.empty() && worlds < most_worlds;) {
         Belief belief = std::move(open.extract(open.begin()).mapped());
         if (belief.plan.end > model.deadline.value_or(0) || !seen.emplace(belief.plan.end, belief.worlds).second)
             continue;
@@ -307,6 +308,7 @@ std::optional<Plan> cheapest_short_plan(const Model& model) {
             return belief.plan;
         }
         if (belief.plan.steps.size() == longest) continue;
+        worlds += 4 + belief.worlds.size();
         for (const Step& step : steps_from(model, belief)) {
             if (std::optional<Belief> next = after(model, belief, step))
                 open.emplace(next->plan.cost, std::move(*next));

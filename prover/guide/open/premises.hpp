@@ -17,6 +17,8 @@ enum class Verdict : std::uint8_t {
     depends,  // on which of its values a summary stands for
 };
 
+inline Verdict verdict_of(bool truth) { return truth ? Verdict::yes : Verdict::no; }
+
 class Premises {
 public:
     Premises(Query& query, const Values& values, const Guesses& guesses);

@@ -1,7 +1,20 @@
 // The atomic formulas of Conditions.
+#include "logic/state_rules.hpp"
 #include "prover/guide/open/conditions.hpp"
 
 namespace hence::guide::open {
+
+namespace {
+
+// Whether anyone can tell if it holds, since it only names things and compares the names.
+bool is_self_evident(Term formula) {
+    bool evident = !has_unknown(formula) && !has_summary(formula) && !has_quantity(formula);
+    for_each_atom(
+        formula, [&](Term atom, bool, bool) { evident = evident && (atom.is(Op::equal) || atom.is(Op::standard_id)); });
+    return evident;
+}
+
+}  // namespace
 
 bool Conditions::test(Part part, Way& way, Ways& found) {
     const Term formula = part.formula;
@@ -18,7 +31,7 @@ bool Conditions::test(Part part, Way& way, Ways& found) {
         case Op::knows: {
             const Term agent = reader_.value(formula[0], way);
             if (!agent) return false;
-            if (agent == theory_.planner) {
+            if (agent == theory_.planner || is_self_evident(substitute(terms_, formula[2], way.bindings))) {
                 all({formula[2], part.positive}, std::move(way), found);
                 break;
             }
