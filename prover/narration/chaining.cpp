@@ -31,12 +31,15 @@ Found Chaining::derive(Term goal) {
     const bool is_defined = definitions != definitions_.end();
     if (!is_defined && !concludes(name_of(goal))) return {};
     const std::size_t stratum = is_defined ? definitions->second[0]->stratum : open_world;
-    if (!tables_.empty() && tables_.back().stratum == stratum) return attempt(goal, is_defined);
+    // What is only provisionally false of this state must not decide what an earlier step did.
+    const Term time = is_defined ? goal[0] : Term();
+    if (!tables_.empty() && tables_.back().stratum == stratum && tables_.back().time == time)
+        return attempt(goal, is_defined);
 
-    tables_.push_back({stratum});
+    tables_.push_back({stratum, time});
     Found found;
     do {
-        tables_.back() = {stratum};
+        tables_.back() = {stratum, time};
         found = attempt(goal, is_defined);
     } while ((!found || found.line == provisional) && tables_.back().progressed);
     if (found.line == provisional) found = refute(goal);

@@ -27,6 +27,7 @@ private:
     // The goals that one question has led to. Those that fail are tried again as long as others keep succeeding.
     struct Table {
         std::size_t stratum;
+        Term time;  // of defined fluents
         std::vector<Term> goals;
         Set<Term> seen;
         bool progressed = false;

@@ -172,6 +172,14 @@ TEST_CASE("a condition may be a fluent that a rule or an equivalence gives") {
     CHECK(quest(slaying + "(<-> " + armed + owns + ")") == "5 steps");
 }
 
+TEST_CASE("a defined fluent that is in doubt before a step is not taken to be false there") {
+    const std::string theory = "(define (armed) (holds ?t loaded)) (precondition (occurs ?agent ?i load) true)" +
+                               law(first("(armed)", "false"), "load", then("loaded", "true")) +
+                               goal(finally("(armed)", "true"));
+    CHECK_NOTHROW(verdict_on(theory));
+    CHECK(verdict_on(theory + now("loaded", "false")) == "1 steps");
+}
+
 TEST_CASE("a condition may take classical reasoning") {
     const auto casting = [](const std::string& condition) {
         return law(condition, "cast", then("lit", "true")) + goal(finally("lit", "true"));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "tests/oracle/model.hpp"
 
@@ -103,6 +104,7 @@ private:
         has_parameter_ = made.has_parameter;
         made.takes_only_named = made.has_parameter && (model_.is_closed || chance(30));
         if (made.takes_only_named || chance(40)) made.precondition = conjunction(0);
+        bool is_chancy = false;
         for (int count = chance(60) ? 1 : pick(2, 3); count-- > 0;) {
             has_each_ = made.precondition && chance(12);
             Law& law = made.laws.emplace_back();
@@ -112,7 +114,8 @@ private:
                 law.effects.push_back(assignment());
             if (!has_cases_ || has_each_ || law.senses) continue;
             if (made.laws.size() == 1 && chance(30)) law.observes = boolean();
-            if (chance(10)) law.otherwise = assignment();
+            // One toss decides a step's outcome, so only one of its laws may leave anything to chance.
+            if (chance(10) && !std::exchange(is_chancy, true)) law.otherwise = assignment();
         }
         has_parameter_ = has_each_ = false;
         return made;
@@ -229,7 +232,8 @@ std::vector<Model> smaller(const Model& model) {
                 model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].precondition->args; });
         for (std::size_t l = 0; l < model.actions[a].laws.size(); ++l) {
             drop_each(
-                model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].laws[l].effects; });
+                model, found, model.actions[a].laws[l].senses || model.actions[a].laws[l].observes ? 0 : 1,
+                [&](Model & copy) -> auto& { return copy.actions[a].laws[l].effects; });
             drop_each(
                 model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].laws[l].condition.args; });
         }

@@ -161,7 +161,9 @@ void print_tally(const Tally& tally) {
 
 TEST_CASE("every plan works in every world and order, and every no-plan and optimum is true", "[plans]") {
     Tally tally;
-    for (auto [seed, end] = seeds(600); seed < end; ++seed) {
+    constexpr unsigned usual_count = 600;
+    const auto [first, end] = seeds(usual_count);
+    for (unsigned seed = first; seed < end; ++seed) {
         const oracle::Model model = oracle::generate(seed);
         const std::string complaint = disagreement(model, tally);
         constexpr int most_reports = 3;
@@ -169,6 +171,7 @@ TEST_CASE("every plan works in every world and order, and every no-plan and opti
             FAIL_CHECK("seed " << seed << ", " << shrunk_report(model, complaint));
     }
     print_tally(tally);
+    if (end - first < usual_count) return;
     CHECK(tally["auto proved"] > 0);
     CHECK(tally["auto proved with branches"] > 0);
 }

@@ -8,8 +8,8 @@ std::optional<LemmaId> Lemmas::find(const Belief& belief) {
     std::optional<LemmaId> best;
     model_.query.budget.spend(1 + needs_.size() / 4);
     for (std::size_t i = 0; i < needs_.size(); ++i) {
-        if (model_.knows(belief, needs_[i]) && (!best || lemmas_[i].depth < lemmas_[index(*best)].depth))
-            best = static_cast<LemmaId>(i);
+        if (best && lemmas_[i].depth >= lemmas_[index(*best)].depth) continue;
+        if (model_.knows(belief, needs_[i])) best = static_cast<LemmaId>(i);
     }
     if (best && lemmas_[index(*best)].depth == 0) return best;
     for (const Diagram goal : model_.goals) {

@@ -15,6 +15,17 @@ bool assigns(const Law& law, Term fluent) {
     });
 }
 
+// Whether it is in doubt both which fluent is written and whether it is, and for the same unknown.
+bool doubts_target(const Way& way, Term target) {
+    bool found = false;
+    for_each_unknown(target, [&](Term unknown) {
+        found = found || std::ranges::any_of(way.doubted, [&](Term doubted) {
+                    return doubted == unknown || (doubted.is(Op::symbol) && contains(doubted, unknown));
+                });
+    });
+    return found;
+}
+
 }  // namespace
 
 Literal broken(Model& model) { return model.truth(model.variable(Variable::Kind::derived, model.terms.end())); }
@@ -168,6 +179,7 @@ bool Effects::avoid_clash(const Assignment& a, const Assignment& b) {
             if (std::min(a.way.doubt, b.way.doubt) > Doubt::none ||
                 std::max(a.way.doubt, b.way.doubt) == Doubt::tangled)
                 model_.doubts.note_interplay();
+            if (doubts_target(a.way, a.target) || doubts_target(b.way, b.target)) model_.doubts.note_interplay();
             if (!model_.exclude(event_.precondition, clash)) return false;
         }
     }
@@ -223,6 +235,7 @@ void Effects::blur_aliases(const Assignment& assignment) {
         const Term subject = model_[id].subject;
         if (subject == target || !may_alias(target, subject, condition)) continue;
         for (std::size_t i = 0; i < target.size(); ++i) model_.doubts.note(terms_.equal(target[i], subject[i]));
+        if (doubts_target(assignment.way, target)) model_.doubts.note_interplay();
         blur(id, assignment, condition);
     }
 }

@@ -56,6 +56,8 @@ std::vector<Term> StepMaker::occurrences(const Law& law, const Bindings& binding
             conditions.push_back(substitute(terms_, requirement.condition, renaming));
         }
     }
+    // If the step can be taken whether or not this law fires, its firing and its not firing may both lead on.
+    conditions_.among_alternatives = !is_implied(law) && (action_->laws.size() > 1 || !action_->requirements.empty());
     std::vector<Term> found;
     for (Way& way : conditions_.ways(terms_.conjunction(span_of(conditions)), std::move(start), Standard::provable)) {
         reader_.branch(std::move(way), [&](Way& narrowed) {
