@@ -129,8 +129,12 @@ void Model::add_move(const ActionSketch& action, Diagram invariant) {
     for (const auto& [stated, fluent, value] : action.settings) {
         const Diagram condition = compile(stated);
         for (std::size_t i = 0; i < conditions.size(); ++i) {
-            if (action.settings[i].fluent == fluent && action.settings[i].value != value)
-                clash = diagrams.either(clash, diagrams.both(condition, conditions[i]));
+            const Setting& other = action.settings[i];
+            if (other.fluent != fluent || other.value == value) continue;
+            const Diagram together = diagrams.both(condition, conditions[i]);
+            clash = diagrams.either(clash, together);
+            if (together != Diagram::never && may_equal(other.value, value))
+                gap = "two effects on one fluent may agree";
         }
         conditions.push_back(condition);
         for (const Variable variable : variables_of_[fluent]) {
