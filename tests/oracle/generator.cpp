@@ -179,7 +179,8 @@ private:
                 std::vector<int>& values = model_.initial[slot(family, object)] = {known};
                 if (object == objects - 1) {
                     values = {0};
-                    if (has_holders_ && (family == Family::mark || family == Family::friendly)) values = {0, 1};
+                    if (has_holders_ && family == Family::friendly) values = {0, 1};
+                    if (has_holders_ && family == Family::mark) values = unknown_truth();
                     if (has_holders_ && family == Family::cash && is_used) values = {-50, 50};
                 } else if (is_used && unknowns > 0 && chance(family == Family::holder ? 60 : 20)) {
                     --unknowns;
