@@ -186,7 +186,7 @@ void Theory::add_unknown(Term fluent) {
     if (exempt_.insert(fluent).second) unknowns_.push_back(fluent);
 }
 
-void Theory::set_goal(Term formula, Position where) {
+void Theory::set_goal(Term formula, Position where, Term unnamed) {
     formula = with_now(formula);
     Term body = formula;
     while (body.is(Op::exists)) body = body.body();
@@ -199,7 +199,8 @@ void Theory::set_goal(Term formula, Position where) {
         if (time.is(Op::variable) && !among(earlier, time)) at_end.bind(time, terms_->end());
     }
     body = substitute(*terms_, body, at_end);
-    goal_ = {formula, terms_->quantified(Op::exists, span_of(free_variables(body)), body), where};
+    const Term question = unnamed ? replace(*terms_, formula, unnamed, terms_->now()) : formula;
+    goal_ = {formula, terms_->quantified(Op::exists, span_of(free_variables(body)), body), question, where};
 }
 
 void Theory::finish() {

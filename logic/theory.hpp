@@ -26,6 +26,7 @@ struct Goal {
     Term stated;  // as written: its free variables are existential
     // What a plan must prove. Closed, with t-end for each time variable that is not said to come before another.
     Term formula;
+    Term question;  // what an answer must prove: as stated, but about t-now where the author named no time
     Position where;
 };
 
@@ -52,7 +53,8 @@ public:
     void add(const Cost& cost);
     // Exempts a fluent from its closed world. Mentioning it in a ground formula about t-now does so too.
     void add_unknown(Term fluent);
-    void set_goal(Term formula, Position where);
+    // `unnamed` is the time variable, if any, that sugar put in where the author wrote none.
+    void set_goal(Term formula, Position where, Term unnamed = {});
     void finish();
 
     Term planner;  // the agent that plans; agent-self unless set

@@ -59,7 +59,12 @@ Outcome within_limits(Query& query, const Attempt& attempt) {
     if (!theory.goal()) throw InputError({}, "there is no goal; state one with (goal FORMULA)");
     try {
         narration::require_consistent_facts(query);
-        if (theory.domain().unsupported.empty()) return attempt();
+        if (theory.domain().unsupported.empty()) {
+            const std::size_t undecided = query.arithmetic.undecided();
+            Outcome outcome = attempt();
+            if (outcome.theorem || query.arithmetic.undecided() == undecided) return outcome;
+            return {Outcome::Status::gave_up, {}, fmt::format("{}; {}", Arithmetic::too_hard, outcome.reason)};
+        }
         const Axiom& axiom = theory.domain().unsupported.front();
         return {Outcome::Status::gave_up,
                 {},

@@ -19,6 +19,10 @@ bool is_dated(const SExpr& form) {
     return form.starts_with("at") && form.size() >= 3 && read_number(form[1]) && form[2].is_list();
 }
 
+bool has_word(const SExpr& form, std::string_view word) {
+    return form.is(word) || std::ranges::any_of(form.items, [&](const SExpr& item) { return has_word(item, word); });
+}
+
 const SExpr& name_of(const SExpr& form) { return form.size() > 0 ? form[0] : form; }
 
 }  // namespace
@@ -69,7 +73,8 @@ void TalReader::read() {
     }
     for (const SExpr* form : statements) read_statement(*form);
     add_initial_loans(theory_, vocabulary_);
-    if (!goals_.empty()) theory_.set_goal(terms_.conjunction(span_of(goals_)), goal_where_);
+    if (!goal_forms_.empty()) set_goal(goal_forms_, goal_where_);
+    goal_forms_.clear();
     forms_.clear();
 }
 
@@ -77,10 +82,16 @@ void TalReader::read_goal(const Source& source) {
     const std::vector<SExpr> forms = read_sexprs(source);
     if (forms.empty()) throw InputError({&source, 0}, "expected a formula");
     if (forms.size() > 1) forms[1].reject("one formula");
-    theory_.set_goal(goal_formula(forms[0]), forms[0].where);
+    set_goal({&forms[0]}, forms[0].where);
 }
 
-Term TalReader::goal_formula(const SExpr& form) { return formulas_.formula_at(form, terms_.variable("t")); }
+void TalReader::set_goal(const std::vector<const SExpr*>& forms, Position where) {
+    const Term time = terms_.variable("t");
+    TermList parts;
+    for (const SExpr* form : forms) parts.push_back(formulas_.formula_at(*form, time));
+    const bool is_named = std::ranges::any_of(forms, [](const SExpr* form) { return has_word(*form, "?t"); });
+    theory_.set_goal(terms_.conjunction(span_of(parts)), where, is_named ? Term() : time);
+}
 
 // (sort NAME MEMBER...), where a member may be a sort declared earlier.
 void TalReader::declare_sort(const SExpr& form) {
@@ -186,8 +197,8 @@ bool TalReader::read_setting(const SExpr& form) {
 
 void TalReader::read_statement(const SExpr& form) {
     if (form.starts_with("goal")) {
-        goals_.push_back(goal_formula(form.list_of(2, "(goal FORMULA)")[1]));
-        if (goals_.size() == 1) goal_where_ = form.where;
+        goal_forms_.push_back(&form.list_of(2, "(goal FORMULA)")[1]);
+        if (goal_forms_.size() == 1) goal_where_ = form.where;
     } else if (form.starts_with("action")) {
         read_action(form, formulas_, vocabulary_, theory_);
     } else if (form.starts_with("initially") || form.starts_with("always")) {

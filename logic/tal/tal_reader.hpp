@@ -49,7 +49,7 @@ private:
     void define(const SExpr& form);
     void declare_rate(const SExpr& form);
     void declare_requirement(const SExpr& form);
-    Term goal_formula(const SExpr& form);
+    void set_goal(const std::vector<const SExpr*>& forms, Position where);
     Rational number(const SExpr& form);
 
     Theory& theory_;
@@ -59,7 +59,7 @@ private:
     const LoadOptions& options_;
     std::vector<Form> forms_;
     std::vector<std::string> included_;
-    TermList goals_;
+    std::vector<const SExpr*> goal_forms_;
     Position goal_where_;
 };
 

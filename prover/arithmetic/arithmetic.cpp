@@ -28,7 +28,10 @@ public:
         for (const Term formula : formulas) parts.push_back(truth_of(formula));
         if (denied) parts.push_back(!truth_of(denied));
         const z3::check_result result = decide(z3::mk_and(parts), values != nullptr);
-        if (result == z3::sat && products_ > most_products) return z3::unknown;
+        if (result == z3::unknown || (result == z3::sat && products_ > most_products)) {
+            ++undecided;
+            return z3::unknown;
+        }
         if (result == z3::sat && values) {
             const z3::model model = solver_.get_model();
             for (const Term unknown : unknowns) {
@@ -41,6 +44,8 @@ public:
     } catch (const z3::exception& error) {
         throw LimitReached(std::string("Z3 stopped: ") + error.msg());
     }
+
+    std::size_t undecided = 0;
 
 private:
     struct Verdict {
@@ -143,6 +148,8 @@ Arithmetic::Solver& Arithmetic::solver() {
     if (!solver_) solver_ = std::make_unique<Solver>();
     return *solver_;
 }
+
+std::size_t Arithmetic::undecided() const { return solver_ ? solver_->undecided : 0; }
 
 void Arithmetic::warm_up() { solver().check({}, {}); }
 

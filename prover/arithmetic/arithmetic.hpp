@@ -26,6 +26,10 @@ public:
     bool entails(std::span<const Term> premises, Term conclusion);
     bool satisfiable(std::span<const Term> formulas);
 
+    // How many calls Z3 could not decide. A search that met one cannot claim to have tried everything.
+    std::size_t undecided() const;
+    static constexpr const char* too_hard = "Z3 could not decide some of the arithmetic";
+
     // Values of `unknowns` that make the formulas true.
     std::optional<std::vector<Rational>> solve(std::span<const Term> formulas, std::span<const Term> unknowns);
 

@@ -255,7 +255,12 @@ Reply ask(Query& query) {
     if (goal == nullptr) throw InputError({}, "there is no question; state one with (goal FORMULA)");
     try {
         narration::require_consistent_facts(query);
-        return deduction::Inquiry(query, goal->stated).run();
+        const std::size_t undecided = query.arithmetic.undecided();
+        Reply reply = deduction::Inquiry(query, goal->question).run();
+        if (query.arithmetic.undecided() == undecided) return reply;
+        if (!reply.theorem) return {.reason = Arithmetic::too_hard};
+        reply.complete = reply.complete && reply.variables.empty();
+        return reply;
     } catch (const LimitReached& limit) {
         return {.reason = limit.what()};
     } catch (const std::bad_alloc&) {

@@ -117,7 +117,8 @@ void conclude(const Line& line, Scope& scope) {
         expect_equal(goal->formula, line.formula);
         scope.assumptions.cost = scope.story.conclude(evidence);
     } else {
-        const Term question = scope.terms.quantified(Op::exists, span_of(free_variables(goal->stated)), goal->stated);
+        const Term question =
+            scope.terms.quantified(Op::exists, span_of(free_variables(goal->question)), goal->question);
         if (line.formula != scope.terms.negation(question)) expect_equal(question, line.formula);
     }
     expect(scope.evaluator.simplify(line.formula, evidence), Op::truth, "the goal to simplify to true");

@@ -78,7 +78,7 @@ class Inspecting(unittest.TestCase):
         shop = self.write(SHOP)
         said = hence("repl", typed=f"load {shop}\nwhy-not\nretract (= (COINS)  2)\ntell (initially\n (= (coins) 4))\n"
                                    "plan\nwhy 1\nask (has hat)\nquit\nplan\n").stdout
-        self.assertRegex(said, re.compile(r"\(coins\) is 2.*1\. buy.*gives \(has axe\) to the goal.*yes\n", re.S))
+        self.assertRegex(said, re.compile(r"\(coins\) is 2.*1\. buy.*gives \(has axe\) to the goal.*yes\n$", re.S))
         self.assertEqual(shop.read_text(), SHOP)
 
     def test_a_mistake_in_the_repl_changes_nothing(self) -> None:
