@@ -127,10 +127,12 @@ std::string Mind::proof() {
 
 std::string Mind::why_not(GoalId goal) {
     keep_time();
-    Inquiry inquiry(beliefs_, problem_for(aim(goal)));
+    const Problem problem = problem_for(aim(goal));
+    Inquiry inquiry(beliefs_, problem);
     const Outcome outcome = plan(inquiry.query, {}, inquiry.statistics);
     if (outcome.theorem) return {};
     if (outcome.status != Outcome::Status::no_plan) return outcome.reason + "\n";
+    if (!problem.shunned.empty()) return blame_failures(problem) + "\n";
     return outcome.reason + "\n" + to_text(explain::why_not(inquiry.query));
 }
 

@@ -117,6 +117,7 @@ private:
     Aim* most_pressing();
     bool is_over() const;
     Problem problem_for(const Aim& aim) const;
+    std::string blame_failures(const Problem& problem) const;
     Draft rest() const;
     void adopt(Aim& aim, std::shared_ptr<const Lemma> lemma, bool is_recheck);
     void leave_course();

@@ -37,6 +37,13 @@ Problem Mind::problem_for(const Aim& aim) const {
     return problem;
 }
 
+// The planner's own reason would quote the condition that shuns them, which the author never wrote.
+std::string Mind::blame_failures(const Problem& problem) const {
+    std::string reason = "there is no plan without what keeps failing:";
+    for (const Phrase& action : problem.shunned) reason += " " + text(action);
+    return reason;
+}
+
 std::optional<Problem> Mind::pose() {
     keep_time();
     const Aim* best = deliberate();
@@ -76,6 +83,7 @@ void Mind::conclude(const Problem& problem, Solution solution) {
             break_course(solved, solution.reason);
             return scheduler_->hasten(*this);
         }
+        if (solution.is_impossible && !problem.shunned.empty()) solution.reason = blame_failures(problem);
         get_stuck(solved, solution.is_impossible ? Notice::Kind::stuck : Notice::Kind::undecided,
                   std::move(solution.reason));
         if (Aim* kept = find_aim(problem.goal)) kept->has_news = is_stale;

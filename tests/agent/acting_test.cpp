@@ -188,6 +188,7 @@ TEST_CASE("with no other way, a goal rests before a failed action is tried again
     game.npc.want(quenched);
     game.npc.fail(game.order().id);
     CHECK_THAT(game.news(), ContainsSubstring("broken: (walk well) failed\nstuck"));
+    CHECK_THAT(game.npc.why_not(agent::GoalId{1}), ContainsSubstring("keeps failing: (walk well)"));
     game.crowd.set_time(9);
     CHECK(play(game.npc).empty());
     CHECK(game.npc.status() == Agent::Status::stuck);
