@@ -5,6 +5,8 @@ function(hence_warnings target)
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
             # GCC misreads the moves of Boost's small_vector.
             $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>
+            # It also takes the sources that a unit includes for headers.
+            $<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wno-subobject-linkage>
             $<$<BOOL:${HENCE_WERROR}>:-Werror>)
     endif()
 endfunction()
