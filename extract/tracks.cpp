@@ -19,7 +19,8 @@ std::vector<Track> tracks_of_stage(const Assumptions& stage, const Proof& proof,
         if (is_new) tracks.emplace_back();
         std::vector<Stretch>& stretches = tracks[place->second].stretches;
         if (!is_new && order[next.to] <= stretches.back().last) continue;
-        Stretch& stretch = stretches.emplace_back(Stretch{next.fluent, next.from, next.to, order[next.from], order[next.to], next.line});
+        Stretch& stretch = stretches.emplace_back(
+            Stretch{next.fluent, next.from, next.to, order[next.from], order[next.to], next.line});
         const auto use = uses.find(next.line);
         if (use == uses.end() || proof[use->second].premises.size() < 2) continue;
         stretch.first_value = known_value(proof[proof[use->second].premises[1]].formula);
@@ -61,7 +62,8 @@ std::size_t condense(std::vector<Track>& tracks, std::size_t most) {
             std::ranges::copy(track.stretches, std::back_inserter(by_name[track.stretches[0].fluent.head()]));
         }
     }
-    const std::size_t share = std::clamp<std::size_t>((most - kept.size()) / std::max<std::size_t>(by_name.size(), 1), 1, 3);
+    const std::size_t share =
+        std::clamp<std::size_t>((most - kept.size()) / std::max<std::size_t>(by_name.size(), 1), 1, 3);
     std::size_t omitted = 0;
     for (auto& [name, stretches] : by_name) {
         // Taking the one that ends first leaves room for the most.

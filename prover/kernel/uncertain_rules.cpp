@@ -11,7 +11,8 @@ namespace {
 void frame(const Line& line, Scope& scope) {
     scope.premises<0>(line);
     const Term same = line.formula.is(Op::disjunction) && line.formula.size() > 0 ? line.formula[0] : Term();
-    require(same && same.is(Op::equal) && same[0].is(Op::value), "expected that a value is unchanged, or else what changed it");
+    require(same && same.is(Op::equal) && same[0].is(Op::value),
+            "expected that a value is unchanged, or else what changed it");
     for (const Term cause : scope.story.frame(same[0][1], same[0][0]).args())
         require(among(line.formula.args(), cause), "an effect that may set the fluent is left out");
 }
@@ -24,8 +25,9 @@ void retain(const Line& line, Scope& scope) {
     TermList kept;
     for (const LineId premise : span_of(line.premises).subspan(1)) {
         const Line& assumed = scope.proof[premise];
-        require(assumed.rule == Rule::persistence && assumed.formula[0][0] == scope.terms.make(Op::interval, {from, to}),
-                "expected persistence between the two points");
+        require(
+            assumed.rule == Rule::persistence && assumed.formula[0][0] == scope.terms.make(Op::interval, {from, to}),
+            "expected persistence between the two points");
         kept.push_back(assumed.formula[0][1]);
         require(!scope.query.theory.domain().rate_of(kept.back()), "the fluent changes by itself");
     }

@@ -90,7 +90,8 @@ class Commands(unittest.TestCase):
     def test_an_action_with_a_dozen_free_parameters_is_refused_or_solved_within_the_limits(self) -> None:
         parameters = " ".join(f"?p{k}" for k in range(12))
         theory = self.write("wide.tal", f"""
-            (sort thing {" ".join(f"t{k}" for k in range(30))}) (fluent (marked {parameters}) (done)) (closed marked done)
+            (sort thing {" ".join(f"t{k}" for k in range(30))}) (fluent (marked {parameters}) (done))
+            (closed marked done)
             (action (mark {parameters} - thing) :effect (marked {parameters}))
             (action (finish-up {parameters} - thing) :precondition (marked {parameters}) (not (= ?p0 ?p1))
               :effect (done))

@@ -84,7 +84,7 @@ class Inspecting(unittest.TestCase):
     def test_a_mistake_in_the_repl_changes_nothing(self) -> None:
         said = hence("repl", self.write(SHOP), typed="tell (initially (= (coins) 9))\nretract (has sword)\nplam\n"
                                                      "load missing.tal\ntell )\nask (= (coins) ?n)\n").stdout
-        self.assertRegex(said, re.compile("contradicts.*nothing is stated.*did you mean 'plan'.*cannot read.*= 2\n$", re.S))
+        self.assertRegex(said, "(?s)contradicts.*nothing is stated.*did you mean 'plan'.*cannot read.*= 2\n$")
 
     @unittest.skipUnless(ctypes.util.find_library("edit"), "libedit is not installed")
     def test_on_a_terminal_the_repl_has_history_and_rereads_its_files(self) -> None:
