@@ -123,7 +123,8 @@ private:
         const int left_open = depth - static_cast<int>(stretch.size() - closers);
         const bool past_define = to == top && std::ssize(early) >= floor;
         const bool sound = early.empty() && left_open == to;
-        if (sound || stretch.empty() || past_define || (end == tokens_.size() && !may_repair_end(to - left_open))) {
+        if (sound || stretch.empty() || past_define || depth < to ||
+            (end == tokens_.size() && !may_repair_end(to - left_open))) {
             repaired_.insert(repaired_.end(), stretch.begin(), stretch.end());
             return;
         }

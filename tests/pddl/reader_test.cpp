@@ -163,3 +163,8 @@ TEST_CASE("a durative action has a requirement for each phase, and timed literal
     CHECK(print(loaded.theory.narrative()[0].axiom.formula) == "(= (value 2.5 (r)) true)");
     CHECK(print(loaded.theory.metric) == "(clock t-end)");
 }
+
+TEST_CASE("a field that follows a new define is an error, and is not repaired") {
+    CHECK_THROWS_AS(test::load_texts("(define (domain d) (:action a :precondition (p (define (problem q) :effect (r))"),
+                    InputError);
+}
