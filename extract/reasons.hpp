@@ -14,8 +14,8 @@ struct Reason {
     Position where;        // of the axiom behind it, if there is one
 };
 
-// In the order of the proof. The line must stand outside all subproofs.
-std::vector<Reason> reasons_for(const Theorem& theorem, const Theory& theory, LineId line);
+// In the order of the proof. The line `last` must stand outside all subproofs.
+std::vector<Reason> reasons_for(const Theorem& theorem, const Theory& theory, LineId last);
 
 // One reason to a line, each after `margin`.
 std::string render_reasons(const std::vector<Reason>& reasons, std::string_view margin);

@@ -7,7 +7,6 @@
 namespace oracle {
 namespace {
 
-using Kind = Expr::Kind;
 
 class Generator {
 public:

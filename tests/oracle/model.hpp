@@ -60,7 +60,8 @@ struct Model {
     std::optional<Dated> dated;
 };
 
-bool mentions(const Expr& expr, Expr::Kind kind);
+using Kind = Expr::Kind;
+bool mentions(const Expr& expr, Kind kind);
 
 Model generate(unsigned seed);
 std::string to_tal(const Model& model);

@@ -14,7 +14,6 @@ std::string fluent_text(const Expr& fluent, const std::string& time) {
 }
 
 std::string text_of(const Expr& expr, const std::string& time) {
-    using Kind = Expr::Kind;
     switch (expr.kind) {
         case Kind::object: return object_names.at(expr.value);
         case Kind::number: return std::to_string(expr.value);

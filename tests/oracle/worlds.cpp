@@ -26,7 +26,6 @@ struct Reading {
     int place(const Expr& fluent) const { return slot(static_cast<Family>(fluent.value), (*this)(fluent.args[0])); }
 
     int operator()(const Expr& expr) const {
-        using Kind = Expr::Kind;
         const auto arg = [&](std::size_t i) { return (*this)(expr.args[i]); };
         switch (expr.kind) {
             case Kind::parameter: return parameter;

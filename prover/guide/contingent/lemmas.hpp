@@ -19,7 +19,7 @@ public:
     // The one with the shortest plan, of those whose needs the belief meets.
     std::optional<LemmaId> find(const Belief& belief);
     // There must be a lemma for each result of the move.
-    void add(const Belief& belief, MoveId move);
+    void add(const Belief& belief, MoveId id);
 
     // Whether the belief holds all the worlds of one that is ruled out.
     bool is_hopeless(const Belief& belief);

@@ -88,10 +88,13 @@ void Conditions::all(Part whole, Way start, Ways& found) {
         const Bindings sample = front[0].bindings;
         for (Way& way : front) {
             const std::size_t first = next.size();
-            const bool may_merge = front.size() > 1 && is_closed(part->formula, way.bindings);
-            one(*part, may_merge ? way : std::move(way), next);
+            if (front.size() == 1 || !is_closed(part->formula, way.bindings)) {
+                one(*part, std::move(way), next);
+                continue;
+            }
+            one(*part, way, next);
             const std::size_t count = next.size() - first;
-            if (may_merge && count > 1 && count * front.size() > many_ways) merge(way, next, first);
+            if (count > 1 && count * front.size() > many_ways) merge(way, next, first);
         }
         if (next.empty() && standard_ == Standard::provable) {
             obstacle = substitute(terms_, part->positive ? part->formula : terms_.negation(part->formula), sample);

@@ -18,7 +18,7 @@ public:
     using Move = std::uint32_t;
 
     // The goal is any that will be asked about.
-    Relaxation(const StateSpace& space, const Condition& goal);
+    Relaxation(const StateSpace& states, const Condition& goal);
 
     std::size_t proposition_count() const { return always + 1 + extras_.size(); }
     std::size_t move_count() const { return needs.size(); }

@@ -48,7 +48,7 @@ public:
 
     // On failure nothing has changed.
     bool take(Decision decision);
-    void back_to(std::size_t size);
+    void back_to(std::size_t kept);
     // Starts afresh, and says whether all the moves work.
     bool follow(const Sequence& sequence);
 
@@ -86,7 +86,7 @@ private:
     Merit merit_in(State last);
     bool apply(const Operator& event, Word* to);
     bool charge(Step& step, const Operator& event);
-    bool keeps_running(State state) const;
+    bool keeps_running(State now) const;
     void write_advice(Advice& advice, Terms& terms) const;
 
     const Analysis& analysis_;

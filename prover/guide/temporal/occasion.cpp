@@ -7,7 +7,7 @@ namespace {
 
 // A value that is already past the bound stays where it is.
 Rational drifted(const Rational& value, const QuantityRate& rate, const Rational& elapsed) {
-    const Rational moved = value + rate.slope * elapsed;
+    Rational moved = value + rate.slope * elapsed;
     if (!rate.bound) return moved;
     return rate.slope > 0 ? std::max(value, std::min(moved, *rate.bound))
                           : std::min(value, std::max(moved, *rate.bound));
@@ -98,7 +98,7 @@ std::optional<Rational> Occasion::length_to_meet(const Comparison& target) {
         return margin(outcome_.data(), target);
     };
     const std::optional<Rational> short_by = margin_after(length.least);
-    const std::optional<Rational> enough =
+    std::optional<Rational> enough =
         root(length.least, short_by, length.least + 1, margin_after(length.least + 1));
     if (!enough || target.relation != Op::less) return enough;
     return *enough + (*short_by > 0 ? -instant_ : instant_);

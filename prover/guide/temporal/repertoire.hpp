@@ -22,7 +22,7 @@ enum class Splitting : std::uint8_t {
 
 class Repertoire {
 public:
-    Repertoire(const Analysis& analysed, Splitting splitting);
+    Repertoire(const Analysis& analysed, Splitting chosen);
     Repertoire(const Repertoire&) = delete;
     Repertoire& operator=(const Repertoire&) = delete;
 
