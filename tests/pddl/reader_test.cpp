@@ -165,6 +165,7 @@ TEST_CASE("a durative action has a requirement for each phase, and timed literal
 }
 
 TEST_CASE("a field that follows a new define is an error, and is not repaired") {
-    CHECK_THROWS_AS(test::load_texts("(define (domain d) (:action a :precondition (p (define (problem q) :effect (r))"),
-                    InputError);
+    CHECK_THROWS_AS(
+        test::load_texts({"(define (domain d) (:action a :precondition (p (define (problem q) :effect (r))"}),
+        InputError);
 }
