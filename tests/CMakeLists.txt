@@ -39,6 +39,9 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "HENCE=$<TARGET_FILE:hence>" SKIP_RETURN_CODE 77)
 endforeach()
 
+# An outside project could not link with sanitized libraries. The test is the longest, so it starts first.
+set_tests_properties(package_test PROPERTIES COST 100 DISABLED $<BOOL:${HENCE_SANITIZE}>)
+
 if(HENCE_FUZZ)
     add_subdirectory(fuzz)
 endif()

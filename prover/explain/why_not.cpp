@@ -65,6 +65,7 @@ public:
         }
         prospects_.explore(ways, work_ / 4);
         std::vector<const Way*> all;
+        all.reserve(ways.size());
         for (const Way& way : ways) all.push_back(&way);
         const Link link = nearest(all);
         follow(link, ways.size() == 1 ? "the goal" : "one way to meet the goal", {}, 0);
@@ -125,6 +126,7 @@ private:
         ++forks_;
         if (are_actions) {
             std::vector<std::string> names;
+            names.reserve(groups.size());
             for (const std::vector<const Way*>& group : groups) names.emplace_back(group[0]->action.name());
             say(fmt::format("only {} can give that", enumeration(names)), {}, depth);
         }

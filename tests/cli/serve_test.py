@@ -81,7 +81,7 @@ class Serve(unittest.TestCase):
         self.jill("drop", goal=stroll)
         self.jill("fail", order=self.order()["order"])
         self.assertIsNone(self.order())
-        self.assertIn("thirsty", self.jill("why-not", goal=thirst))
+        self.assertIn("keeps failing: (walk well)", self.jill("why-not", goal=thirst))
         self.jill("want", formula="(>= (water jill) 9)")
         self.jill("cancel")
         self.assertEqual(self.jill("notices")[-1]["kind"], "undecided")

@@ -50,7 +50,8 @@ class Examples(unittest.TestCase):
 
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:
-            for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+            prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+            for target in re.findall(r"\]\(([^)#:]+)[)#]", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
 
 

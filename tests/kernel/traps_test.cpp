@@ -207,11 +207,11 @@ TEST_CASE("without distinctness, the seller may be the buyer") {
 
 TEST_CASE("what is learned is not known before, and says nothing once the fluent has changed") {
     const std::string sign = "(-> (occurs ?a ?i read) (knows ?a (finish ?i) (safe)))";
+    const std::string instance = "(-> (occurs agent-self $i-1 read) (knows agent-self (finish $i-1) (safe)))";
     std::vector<std::string> lines{first_step,
                                    "(occurs agent-self $i-1 read) occurrence",
                                    "(forall (?a ?i) (-> (occurs ?a ?i read) (knows ?a (finish ?i) (safe)))) axiom",
-                                   "(-> (occurs agent-self $i-1 read) (knows agent-self (finish $i-1) (safe))) "
-                                   "forall-elim 3 (with agent-self $i-1)",
+                                   instance + " forall-elim 3 (with agent-self $i-1)",
                                    "(knows agent-self (finish $i-1) (safe)) implies-elim 4 2",
                                    "(safe) knows-elim 5",
                                    "(knows agent-self (finish $i-1) (or (safe) (sorry))) evaluate 6"};

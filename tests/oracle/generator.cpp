@@ -7,7 +7,6 @@
 namespace oracle {
 namespace {
 
-
 class Generator {
 public:
     explicit Generator(unsigned seed) : random_(seed), has_numbers_(chance(45)), has_holders_(chance(55)) {}
@@ -56,7 +55,7 @@ private:
     Expr boolean() { return chance(55) ? flag() : fluent(Family::mark, object()); }
 
     Expr test(Expr subject, bool truth) {
-        const Expr holds{Kind::equal, 0, {subject, {Kind::truth, 1}}};
+        Expr holds{Kind::equal, 0, {subject, {Kind::truth, 1}}};
         if (truth) return holds;
         return model_.is_closed || chance(50) ? Expr{Kind::negation, 0, {holds}}
                                               : Expr{Kind::equal, 0, {std::move(subject), {Kind::truth, 0}}};

@@ -82,7 +82,7 @@ private:
                                                                 : "(= " + subject + " " + belief->value + ")";
             const bool is_own_reckoning = subject.starts_with("(till");
             if ((!common || common->value != belief->value) && !received[name].contains(fact) && !is_own_reckoning)
-                unfounded.push_back(name + ": " + fact);
+                unfounded.emplace_back(name).append(": ").append(fact);
         }
     }
 };
@@ -101,7 +101,8 @@ TEST_CASE("money is conserved, although a thief is about") {
 TEST_CASE("nobody acts on a fact that they never learned") {
     Village& village = three_days();
     CHECK(village.audited > 500);
-    CHECK(village.unfounded == Texts());
+    CAPTURE(village.unfounded);
+    CHECK(village.unfounded.empty());
     // Wren would steal too, and is at the mill every day, but does not know about its latch.
     CHECK(village.when("wren", "rob") == -1);
     CHECK(village.simulation.character("wren").ask("(unlatched mill)").verdict != Finding::Verdict::yes);

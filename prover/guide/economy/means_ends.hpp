@@ -36,7 +36,7 @@ private:
     bool provide(const std::vector<Use>& needs);
     bool fill(ResourceId resource, Amount level);
     bool fill_by(MeansId means, Amount level);
-    bool place(MeansId means, Amount amount);
+    bool place(MeansId id, Amount amount);
     bool is_ready(const Means& means) const;
 
     const Economy& economy_;

@@ -116,7 +116,7 @@ bool Effects::finish() {
         blur_aliases(assignment);
         disturb_constraints(assignment);
     }
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked
+    // By index, since one renewal may add another.
     for (std::size_t i = 0; i < renewals_.size(); ++i) renew(renewals_[i].first, Case(renewals_[i].second));
     for (const Firing& firing : firings_) {
         for (const Effect& effect : firing.law->effects) teach(firing, effect);
