@@ -39,8 +39,12 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "HENCE=$<TARGET_FILE:hence>" SKIP_RETURN_CODE 77)
 endforeach()
 
-# An outside project could not link with sanitized libraries. The test is the longest, so it starts first.
-set_tests_properties(package_test PROPERTIES COST 100 DISABLED $<BOOL:${HENCE_SANITIZE}>)
+# The longest starts first.
+set_tests_properties(package_test PROPERTIES COST 100)
+if(HENCE_SANITIZE)
+    # These load the library into programs that lack the sanitizers' runtime.
+    set_tests_properties(package_test embedding_test c_routes_test c_society_test examples_test PROPERTIES DISABLED ON)
+endif()
 
 if(HENCE_FUZZ)
     add_subdirectory(fuzz)
