@@ -131,7 +131,7 @@ TEST_CASE("a lemma has only its hypothesis, and what no action changes") {
 
 TEST_CASE("a later stage cannot assume that a learned value differs, since it may be known not to") {
     const Lines asking{"(= (value (finish $i-0) owner) bob) lemma", "(before (finish $i-0) (start $i-1)) ordering",
-                      "(occurs agent-self $i-1 ask) occurrence", "(not (= $owner-1 bob)) distinct"};
+                       "(occurs agent-self $i-1 ask) occurrence", "(not (= $owner-1 bob)) distinct"};
     CHECK_THAT(verdict_on_lines("(action ask :effect (learn owner))", asking),
                ContainsSubstring("only a learned value"));
 }

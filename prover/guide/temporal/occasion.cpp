@@ -98,8 +98,7 @@ std::optional<Rational> Occasion::length_to_meet(const Comparison& target) {
         return margin(outcome_.data(), target);
     };
     const std::optional<Rational> short_by = margin_after(length.least);
-    std::optional<Rational> enough =
-        root(length.least, short_by, length.least + 1, margin_after(length.least + 1));
+    std::optional<Rational> enough = root(length.least, short_by, length.least + 1, margin_after(length.least + 1));
     if (!enough || target.relation != Op::less) return enough;
     return *enough + (*short_by > 0 ? -instant_ : instant_);
 }
