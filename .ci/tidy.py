@@ -18,15 +18,16 @@ UNITS = Path("build/tidy").resolve()
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "hence-tidy"
 
 
-def flags_by_source() -> dict[Path, list[str]]:
+def build_flags() -> list[str]:
+    """Every definition and include folder that the build uses, whichever target they are for."""
     entries = json.loads(Path("build/compile_commands.json").read_text())
-    return {Path(e["file"]): [word for word in shlex.split(e["command"]) if word[:2] in ("-D", "-I")] for e in entries}
+    return sorted({word for entry in entries for word in shlex.split(entry["command"]) if word[:2] in ("-D", "-I")})
 
 
 def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> bool:
     unit = UNITS / ("-".join(folder.parts) + suffix)
     unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-    flags = [*flags, f"-I{Path.cwd()}", "-Ibuild/include", "-std=c++20" if suffix == ".cpp" else "-std=c11"]
+    flags = [*flags, "-Ibuild/include", "-std=c++20" if suffix == ".cpp" else "-std=c11"]
     text = subprocess.run(["c++", "-x", "c++" if suffix == ".cpp" else "c", "-E", "-C", "-P", *flags, str(unit)],
                           capture_output=True).stdout.replace(bytes(Path.cwd()), b"")
     stamp = PASSED / hashlib.sha256(text + Path(".clang-tidy").read_bytes()).hexdigest()
@@ -44,14 +45,13 @@ def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> b
 def main() -> int:
     for folder in (UNITS, PASSED):
         folder.mkdir(parents=True, exist_ok=True)
-    known = flags_by_source()
+    flags = build_flags()
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     for source in map(Path, sys.argv[1:]):
         groups[source.parent, source.suffix].append(source)
 
     def check_group(key: tuple[Path, str]) -> bool:
-        flags = {flag for source in groups[key] for flag in known.get(source.resolve(), [])}
-        return check(*key, groups[key], sorted(flags))
+        return check(*key, groups[key], flags)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return 0 if all(list(pool.map(check_group, sorted(groups, key=lambda key: -len(groups[key]))))) else 1

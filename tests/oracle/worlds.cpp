@@ -235,6 +235,7 @@ std::vector<Belief> branches_of(const Belief& belief) {
         cases[{world.learned, world.observed}].worlds.push_back({world.values});
     }
     std::vector<Belief> found;
+    found.reserve(cases.size());
     for (auto& [findings, part] : cases) found.push_back(std::move(part));
     return found;
 }
