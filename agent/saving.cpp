@@ -112,6 +112,8 @@ private:
         if (is("belief", 4)) return read_belief(form);
         if (is("goal", 5)) return read_goal(form);
         if (is("favour", 3)) {
+            if (last(mind.aims_, form).desire.standing)
+                throw InputError(form.where, "a favour cannot be a standing goal");
             favours_.emplace_back(last(mind.aims_, form).id,
                                   Aim::Favour{identifier(form[1]), action(form[2]), count(form[3]) > 0});
         } else if (is("failure", 2)) {

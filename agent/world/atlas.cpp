@@ -130,7 +130,8 @@ Atlas::Progress Atlas::follow(const Phrase& name) {
 }
 
 bool Atlas::halt(const Phrase& name) {
-    follow(name);
+    // There is no walk if it could not even begin.
+    if (walkers_.at(name).walk) follow(name);
     walkers_.at(name).walk.reset();
     const Walker& walker = locate(name);
     const bool counts_from_here = (time_ && !time_.mentions(variable_named(book_, "from"))) ||

@@ -117,6 +117,7 @@ TEST_CASE("a malformed save is refused where it is wrong, and leaves no agent be
         {"(hence-agent 1 npc 0 0 0)\n(plan 1 ())", "2:7: error: expected the number of a goal"},
         {"(hence-agent 1 npc 0 1 0)\n(goal 1 (= @x 1) 1 0 0)", "2:9: error: expected a goal"},
         {"(hence-agent 1 npc 0 0 0)\n(by ann)", "2:1: error"},
+        {"(hence-agent 1 npc 0 1 0)\n(goal 1 true 1 1 0)\n(favour ann draw 0)", "3:1: error: a favour cannot"},
         {"(hence-agent 1 npc 0 0 0)\n(belief 3 true () 0)", "2:9: error: expected a fluent or a fact"},
         {"(hence-agent 1 npc 0 0 0)\n(belief (place inn) 4 () 0)", "2:21: error: expected a truth value"},
         {"(hence-agent 1 npc 0 0 0)\n(order 1 1 npc draw draw 0 ())", "2:8: error: expected a new order's number"},
