@@ -63,7 +63,7 @@ void CornerGraph::link(Index from, std::vector<Link>& links) const {
 // next.
 void CornerGraph::sweep(Index from, int across, int down, std::vector<Link>& links) const {
     std::array<std::pair<int, int>, 2> looks{{{across, runs_[across][from]}, {down, runs_[down][from]}}};
-    for (double length = grid_.diagonal;; length += grid_.diagonal) {
+    for (double length = grid_.diagonal();; length += grid_.diagonal()) {
         if (!grid_.is_floor(from + steps_[across]) || !grid_.is_floor(from + steps_[down])) return;
         from += steps_[across] + steps_[down];
         if (!grid_.is_floor(from)) return;
@@ -144,7 +144,11 @@ double CornerGraph::length(Cell from, Cell to) {
     for (const auto& [cell, legs] : {std::pair(from, &first_legs_), std::pair(to, &last_legs_)}) {
         legs->clear();
         const Corner corner = corner_at_[grid_.index(cell)];
-        corner == no_corner ? link(grid_.index(cell), *legs) : legs->push_back({corner, 0});
+        if (corner == no_corner) {
+            link(grid_.index(cell), *legs);
+        } else {
+            legs->push_back({corner, 0});
+        }
         if (legs->empty()) return forever;
     }
     // A landmark costs one search of the whole graph, so one is added whenever the questions have cost as much.

@@ -16,15 +16,25 @@ Grid::Grid(std::span<const std::string_view> rows)
         for (int x = 0; x < width_; ++x)
             floor_[index({x, y})] = rows[y][x] == '.' || rows[y][x] == 'G' || rows[y][x] == 'S';
     }
-    refresh_jumps({{0, 0}, {width_ - 1, height_ - 1}});
+    refresh_jumps(whole());
 }
 
-void Grid::set_floor(Box box, bool is_floor) {
-    for (int y = box.first.y; y <= box.last.y; ++y) {
-        for (int x = box.first.x; x <= box.last.x; ++x) floor_[index({x, y})] = is_floor;
+void Grid::set_floor(std::span<const Box> boxes, bool is_floor) {
+    // Each box has at least three rows and three columns swept, so for many it is quicker to sweep all once.
+    const bool are_many = 3 * std::ssize(boxes) > std::min(width_, height_);
+    for (const Box& box : boxes) {
+        for (int y = box.first.y; y <= box.last.y; ++y) {
+            for (int x = box.first.x; x <= box.last.x; ++x) floor_[index({x, y})] = is_floor;
+        }
+        if (!are_many) refresh_jumps(box);
+        note_change(box);
     }
-    refresh_jumps(box);
-    note_change(box);
+    if (are_many) refresh_jumps(whole());
+}
+
+void Grid::set_diagonal(double length) {
+    diagonal_ = length;
+    note_change(whole());
 }
 
 void Grid::refresh_jumps(Box box) {
@@ -48,10 +58,8 @@ void Grid::sweep(Box box, Index step, Index side, int direction) {
             const int beyond = jumps_[next][direction];
             const bool turns =
                 (is_floor(next + side) && !is_floor(here + side)) || (is_floor(next - side) && !is_floor(here - side));
-            jumps_[here][direction] = static_cast<std::int16_t>(!is_floor(next) ? 0
-                                                                : turns         ? 1
-                                                                : beyond > 0    ? beyond + 1
-                                                                                : beyond - 1);
+            const int distance = turns ? 1 : beyond + (beyond > 0 ? 1 : -1);
+            jumps_[here][direction] = static_cast<std::int16_t>(is_floor(next) ? distance : 0);
         }
     }
 }
@@ -89,7 +97,7 @@ std::uint32_t Grid::add_schedule(Schedule schedule) {
 }
 
 void Grid::remove(const std::string& name) {
-    edit({{0, 0}, {width_ - 1, height_ - 1}}, [&](Terrain& terrain) {
+    edit(whole(), [&](Terrain& terrain) {
         std::erase(terrain.marks, name);
         std::erase_if(terrain.schedules, [&](std::uint32_t id) { return schedules_[id].name == name; });
     });

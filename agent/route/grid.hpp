@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <numbers>
 #include <optional>
 #include <span>
 
@@ -49,6 +50,7 @@ struct Terrain {
 class Grid {
 public:
     static constexpr int max_side = 8192;
+    static constexpr std::string_view letters = ".GS@OTW";
 
     // Rows of Moving AI letters, all of one length. `.`, `G` and `S` are floor, and the rest are walls.
     explicit Grid(std::span<const std::string_view> rows);
@@ -69,15 +71,18 @@ public:
     const Terrain& terrain(Index index) const { return terrains_[terrain_of_.empty() ? 0 : terrain_of_[index]]; }
     const std::vector<Schedule>& schedules() const { return schedules_; }
     double least_cost() const { return least_cost_; }
+    // The length of a diagonal step, or `forever` if there are none.
+    double diagonal() const { return diagonal_; }
 
     // Whether every floor cell is like every other at all times, and diagonal steps are of use, so that a search may
     // jump along straight lines.
-    bool is_uniform() const { return uneven_cells_ == 0 && diagonal > 1 && diagonal < 2; }
+    bool is_uniform() const { return uneven_cells_ == 0 && diagonal_ > 1 && diagonal_ < 2; }
     // Going east, west, south or north (0 to 3): the distance to the next cell where a path may have to turn, or if a
-    // wall comes first, minus the distance to the last cell before it.
+    // wall comes first, minus the distance to the last cell before it. It means nothing for a wall.
     int jump(Index index, int direction) const { return jumps_[index][direction]; }
 
-    void set_floor(Box box, bool is_floor);
+    void set_floor(std::span<const Box> boxes, bool is_floor);
+    void set_diagonal(double length);
     void edit(Box box, const std::function<void(Terrain&)>& change);
     std::uint32_t add_schedule(Schedule schedule);
     // Takes away every mark, opening and hazard of that name.
@@ -87,11 +92,11 @@ public:
     std::uint64_t version() const { return version_; }
     std::optional<std::vector<Box>> changes_since(std::uint64_t version) const;
 
-    double diagonal = 1.4142135623730951;  // the length of a diagonal step, or `forever` if there are none
     std::map<std::string, Cell> places;
     std::map<std::string, Creature> creatures;
 
 private:
+    Box whole() const { return {{0, 0}, {width_ - 1, height_ - 1}}; }
     void note_change(Box box);
     void refresh_jumps(Box box);
     void sweep(Box box, Index step, Index side, int direction);
@@ -105,6 +110,7 @@ private:
     std::map<Terrain, std::uint32_t> terrain_ids_{{Terrain(), 0}};
     std::vector<Schedule> schedules_;  // one with no name is a free slot
     double least_cost_ = 1;
+    double diagonal_ = std::numbers::sqrt2;
     std::size_t uneven_cells_ = 0;
     std::uint64_t version_ = 0;
     std::deque<Box> changes_;

@@ -12,7 +12,9 @@ namespace {
 bool is_line_break(char letter) { return letter == '\n' || letter == '\r'; }
 bool is_blank(char letter) { return letter == ' ' || letter == '\t' || is_line_break(letter); }
 
-// Hands out a text's words or lines, and complains at the last one.
+bool is_map_letter(char letter) { return std::ranges::find(Grid::letters, letter) != Grid::letters.end(); }
+
+// Hands out a text's words or lines, and can complain at any that it has handed out.
 class Scanner {
 public:
     explicit Scanner(const Source& source) : source_(source), rest_(source.text()) {}
@@ -63,11 +65,16 @@ Grid read_map(const Source& source) {
     for (std::string_view key = scanner.word(); fold_case(key) != "map" || width == 0 || height == 0;
          key = scanner.word()) {
         const std::string name = fold_case(key);
-        if (name != "type" && name != "width" && name != "height")
-            scanner.reject(key, "expected 'type', 'height' and 'width', and then 'map'");
         const std::string_view value = scanner.word();
-        if (name != "type") (name == "width" ? width : height) = scanner.number(value, 1, Grid::max_side, "a size");
-        if (name == "type" && fold_case(value) != "octile") scanner.reject(value, "expected 'octile'");
+        if (name == "width") {
+            width = scanner.number(value, 1, Grid::max_side, "a size");
+        } else if (name == "height") {
+            height = scanner.number(value, 1, Grid::max_side, "a size");
+        } else if (name != "type") {
+            scanner.reject(key, "expected 'type', 'height' and 'width', and then 'map'");
+        } else if (fold_case(value) != "octile") {
+            scanner.reject(value, "expected 'octile'");
+        }
     }
     std::vector<std::string_view> rows;
     while (std::ssize(rows) < height) {
@@ -75,11 +82,8 @@ Grid read_map(const Source& source) {
         if (std::ssize(row) != width)
             scanner.reject(row, fmt::format("expected row {} of {}, with {} cells, found {} cells", rows.size(), height,
                                             width, row.size()));
-        for (const char& letter : row) {
-            const bool is_known = letter == '.' || letter == '@' || letter == 'T' || letter == 'G' || letter == 'O' ||
-                                  letter == 'S' || letter == 'W';
-            if (!is_known) scanner.reject({&letter, 1}, "expected one of . G S @ O T W");
-        }
+        if (const auto odd = std::ranges::find_if_not(row, is_map_letter); odd != row.end())
+            scanner.reject({odd, row.end()}, "expected one of . G S @ O T W");
     }
     if (!scanner.at_end()) scanner.reject(scanner.word(), fmt::format("expected the map to end after {} rows", height));
     return Grid(rows);

@@ -54,6 +54,7 @@ Condition condition_in(const SExpr& form) {
     const bool is_strict = form.starts_with(">") || form.starts_with("<");
     if (form.size() != 3 || !(is_strict || form.starts_with(">=") || form.starts_with("<=")))
         form.reject("(NAME), a comparison such as (> mana 2), and, or, or not");
+    // (<= a b) is (not (> a b)), and (>= a b) is (not (< a b)).
     const Condition strict{form[0].is(">") || form[0].is("<=") ? Kind::above : Kind::below,
                            name_in(form[1].size() == 1 ? form[1][0] : form[1]), number_in(form[2])};
     return is_strict ? strict : Condition{.kind = Kind::none, .parts = {strict}};
@@ -67,6 +68,25 @@ void read_options(std::span<const SExpr> items, std::string_view expected, const
     }
 }
 
+Quantity quantity_of(const SExpr& trait) {
+    Quantity quantity;
+    if (trait.size() == 1) return quantity;
+    quantity.value = number_in(trait[1]);
+    read_options(trait.from(2), ":rate, :until or :since", [&](const SExpr& key, const SExpr& value) {
+        if (key.is(":rate")) {
+            quantity.rate = number_in(value);
+        } else if (key.is(":until")) {
+            quantity.bound = number_in(value);
+        } else if (key.is(":since")) {
+            quantity.since = number_in(value);
+        } else {
+            return false;
+        }
+        return true;
+    });
+    return quantity;
+}
+
 Creature creature_of(std::span<const SExpr> traits) {
     Creature creature;
     for (const SExpr& trait : traits) {
@@ -75,16 +95,8 @@ Creature creature_of(std::span<const SExpr> traits) {
             creature.speed = positive(trait.list_of(2, "(speed NUMBER)")[1]);
         } else if (trait.starts_with("ignores")) {
             for (const SExpr& hazard : trait.from(1)) creature.ignores.push_back(name_in(hazard));
-        } else if (Quantity& quantity = creature.traits[name_in(trait[0])]; trait.size() > 1) {
-            quantity.value = number_in(trait[1]);
-            read_options(trait.from(2), ":rate, :until or :since", [&](const SExpr& key, const SExpr& value) {
-                double* field = key.is(":rate")    ? &quantity.rate
-                                : key.is(":until") ? &quantity.bound
-                                : key.is(":since") ? &quantity.since
-                                                   : nullptr;
-                if (field) *field = number_in(value);
-                return field != nullptr;
-            });
+        } else {
+            creature.traits[name_in(trait[0])] = quantity_of(trait);
         }
     }
     return creature;
@@ -101,7 +113,7 @@ public:
         if (form.size() < 2) form.reject(forms);
         if (form.starts_with("wall") || form.starts_with("floor")) {
             return [boxes = boxes_in(form.from(1)), is_floor = form.starts_with("floor")](Grid& grid) {
-                for (const Box& box : boxes) grid.set_floor(box, is_floor);
+                grid.set_floor(boxes, is_floor);
             };
         }
         if (form.starts_with("cost"))
@@ -125,7 +137,8 @@ public:
             };
         }
         if (!form.starts_with("diagonal")) form.reject(forms);
-        return [length = form[1].is("none") ? forever : number_in(form[1], 1)](Grid& grid) { grid.diagonal = length; };
+        return
+            [length = form[1].is("none") ? forever : number_in(form[1], 1)](Grid& grid) { grid.set_diagonal(length); };
     }
 
 private:
@@ -159,11 +172,11 @@ private:
     }
 
     void append_runs(const SExpr& letter, std::vector<Box>& boxes) const {
-        const std::string sought = name_in(letter);
-        if (sought.size() != 1) letter.reject("one of the map's letters");
+        const std::size_t place = fold_case(Grid::letters).find(name_in(letter));
+        if (letter.text.size() != 1 || place == std::string::npos) letter.reject("one of . G S @ O T W");
         for (int y = 0; y < grid_.height(); ++y) {
             for (int x = 0; x < grid_.width(); ++x) {
-                if (fold_case(std::string(1, grid_.letter({x, y}))) != sought) continue;
+                if (grid_.letter({x, y}) != Grid::letters[place]) continue;
                 if (boxes.empty() || boxes.back().first.y != y || boxes.back().last != Cell{x - 1, y})
                     boxes.push_back({{x, y}, {x, y}});
                 boxes.back().last.x = x;

@@ -43,12 +43,13 @@ bool is_destination(const Grid& grid, const Destination& destination, Cell cell)
 bool can_step(const Grid& grid, Cell from, Cell to) {
     if (!grid.is_floor(grid.index(to))) return false;
     if (from.x == to.x || from.y == to.y) return true;
-    return grid.diagonal != forever && grid.is_floor(grid.index({from.x, to.y})) &&
+    return grid.diagonal() != forever && grid.is_floor(grid.index({from.x, to.y})) &&
            grid.is_floor(grid.index({to.x, from.y}));
 }
 
 double step_time(const Grid& grid, const Creature& creature, Cell from, Cell to) {
-    return (from.x != to.x && from.y != to.y ? grid.diagonal : 1) * grid.terrain(grid.index(to)).cost / creature.speed;
+    return (from.x != to.x && from.y != to.y ? grid.diagonal() : 1) * grid.terrain(grid.index(to)).cost /
+           creature.speed;
 }
 
 double least_time(const Grid& grid, const Creature& creature, Cell from, Cell to) {
@@ -84,7 +85,8 @@ public:
     std::optional<Route> run(Stop start) {
         const std::optional<SafeInterval> here = safety_.next(grid_.index(start.cell), start.arrival);
         reach({start.cell, start.arrival, here && here->from == start.arrival ? here->to : start.arrival, no_node});
-        const bool jumps = goal_ && grid_.is_uniform();
+        // A creature may find that a wall has risen under it, and there are no jumps from a wall.
+        const bool jumps = goal_ && grid_.is_uniform() && grid_.is_floor(grid_.index(start.cell));
         while (!memory_.open.empty()) {
             std::pop_heap(memory_.open.begin(), memory_.open.end());
             current_ = memory_.open.back().node;
@@ -167,7 +169,7 @@ private:
             double time = node.arrival;
             for (Cell cell = node.cell; can_step(grid_, cell, {cell.x + across, cell.y + down});) {
                 cell = {cell.x + across, cell.y + down};
-                time += grid_.diagonal / creature_.speed;
+                time += grid_.diagonal() / creature_.speed;
                 if (cell == *goal_) reach({cell, time, forever, current_});
                 jump_straight(cell, time, across, 0);
                 jump_straight(cell, time, 0, down);

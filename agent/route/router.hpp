@@ -33,7 +33,7 @@ double step_time(const Grid& grid, const Creature& creature, Cell from, Cell to)
 // The length of a shortest route if there were no walls.
 inline double open_length(const Grid& grid, Cell from, Cell to) {
     const int across = std::abs(to.x - from.x), down = std::abs(to.y - from.y);
-    return std::abs(across - down) + std::min(across, down) * std::min(grid.diagonal, 2.0);
+    return std::abs(across - down) + std::min(across, down) * std::min(grid.diagonal(), 2.0);
 }
 
 // No route between the two takes less.

@@ -28,7 +28,8 @@ Walk::Status Walk::advance(double time, const Grid& grid, Router& router, Budget
         }
     }
     version_ = grid.version();
-    return failed_ ? Status::failed : route_.size() == 1 ? Status::arrived : Status::under_way;
+    if (failed_) return Status::failed;
+    return route_.size() == 1 ? Status::arrived : Status::under_way;
 }
 
 // A change touches the walk if it is on or beside the route, or near enough for a better route to pass through it.

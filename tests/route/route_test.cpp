@@ -97,6 +97,21 @@ TEST_CASE("a clearly better route replaces one that works, and a distant change 
     CHECK(hall.advance(near, 2) == Walk::Status::arrived);
 }
 
+TEST_CASE("a creature under which a wall has risen does not walk on through it") {
+    Scene lane(map_of({"........"}), "");
+    Walk walk = lane.walk("0 0", "7 0");
+    lane.change("(wall (box 2 0 4 0))");
+    CHECK(lane.advance(walk, 2) == Walk::Status::failed);
+}
+
+TEST_CASE("a walk takes in that diagonal steps have ended") {
+    Scene yard(map_of({"...", "...", "..."}), "");
+    Walk walk = yard.walk("0 0", "2 2");
+    yard.change("(diagonal none)");
+    yard.advance(walk, 0);
+    CHECK(walk.route().back().arrival == 4);
+}
+
 TEST_CASE("in the flooded room, a monster presses on or retreats according to where it stands") {
     Scene room = Scene::example("room", "oil");
     CHECK(room.arrival("9 3", "player") == 8);
