@@ -58,19 +58,31 @@ double clock_width(const Plan& stage, double span) {
                       900.0 + 40 * static_cast<double>(stage.steps().size()));
 }
 
+// The step's number and arguments, or as much of them as is of use in that width.
+std::string fitted_title(const std::string& number, Term action, double width) {
+    const auto room = static_cast<std::size_t>(std::max(width - 6, 0.0) / letter_width);
+    if (room < number.size()) return "";
+    if (room <= number.size() + 3) return number;
+    std::string title = number;
+    for (const Term argument : action.args()) title.append(" ").append(print(argument));
+    return clipped(title, room);
+}
+
 // Gives each action a group of rows, and each step the first of them that is free.
 void stack_by_action(Chart& chart, const Plan& stage) {
     constexpr double pitch = 22, gap = 6;
-    std::vector<Term> actions;
-    for (const Occurrence& step : stage.steps()) {
-        if (!among(actions, step.action.head())) actions.push_back(step.action.head());
+    Map<Term, std::size_t> lanes;
+    std::vector<std::vector<std::size_t>> steps_by_lane;
+    for (std::size_t i = 0; i < stage.steps().size(); ++i) {
+        const auto [lane, is_new] = lanes.try_emplace(stage.steps()[i].action.head(), lanes.size());
+        if (is_new) steps_by_lane.emplace_back();
+        steps_by_lane[lane->second].push_back(i);
     }
-    for (const Term action : actions) {
-        chart.lanes.push_back({chart.height, std::string(action.name())});
+    for (const std::vector<std::size_t>& steps : steps_by_lane) {
+        chart.lanes.push_back({chart.height, std::string(stage.steps()[steps[0]].action.name())});
         std::vector<double> taken_until;
-        for (std::size_t i = 0; i < chart.boxes.size(); ++i) {
-            if (stage.steps()[i].action.head() != action) continue;
-            Chart::Box& box = chart.boxes[i];
+        for (const std::size_t step : steps) {
+            Chart::Box& box = chart.boxes[step];
             auto row = std::ranges::find_if(taken_until, [&](double x) { return x <= box.x + 0.5; });
             if (row == taken_until.end()) row = taken_until.insert(row, 0);
             *row = box.x + box.width;
@@ -132,11 +144,7 @@ Chart chart_by_clock(const Plan& stage, const Proof& proof) {
         const double x = place(step.start->to_double());
         const double width = step.duration ? std::max(step.duration->to_double() / span * chart.width, 3.0)
                                            : static_cast<double>(number.size()) * letter_width + box_padding;
-        std::string title = number;
-        for (const Term argument : step.action.args()) title.append(" ").append(print(argument));
-        const auto room = static_cast<std::size_t>(std::max(width - 6, 0.0) / letter_width);
-        title = room > number.size() + 3 ? clipped(title, room) : room >= number.size() ? number : "";
-        chart.boxes.push_back({x, 0, width, 0, title});
+        chart.boxes.push_back({.x = x, .width = width, .title = fitted_title(number, step.action, width)});
     }
     stack_by_action(chart, stage);
     return chart;

@@ -60,7 +60,10 @@ private:
             }
             text_ += '\n';
         }
-        if (!outline_[id].assumes) return;
+        if (outline_[id].assumes) underline(margin);
+    }
+
+    void underline(const std::string& margin) {
         const std::string rule = style_.colour ? margin.substr(0, margin.size() - bar().size()) + "├──" : margin + "--";
         paint(fmt::format("{:{}} {}", "", digits_, rule), ink::faint);
         text_ += '\n';
@@ -86,7 +89,8 @@ private:
         if (line.rule == Rule::lemma) text += fmt::format(" for stage {}", index(outline_[id].stage) + 1);
         for (std::size_t i = 0; line.rule == Rule::branch && i < line.terms.size(); ++i)
             text.append(i == 0 ? " to stage " : " or ").append(print(line.terms[i]));
-        const Position source = is_effect ? grounds.law : line.rule == Rule::axiom ? outline_[id].source : Position();
+        Position source = is_effect ? grounds.law : Position();
+        if (line.rule == Rule::axiom) source = outline_[id].source;
         return source.source ? fmt::format("{} {}", text, short_source(source)) : text;
     }
 
@@ -104,8 +108,8 @@ private:
             const std::size_t first = std::min(row.find_first_of("?$@"), row.size());
             const std::string_view name = row.substr(first, row.find_first_of(" ()", first) - first);
             paint(row.substr(0, first), base);
-            const bool blends = base == ink::faint || name.starts_with("$i-");
-            paint(name, blends ? base : name.starts_with('$') ? ink::learned : ink::variable);
+            const std::string_view own = name.starts_with('$') ? ink::learned : ink::variable;
+            paint(name, base == ink::faint || name.starts_with("$i-") ? base : own);
             row.remove_prefix(first + name.size());
         }
     }

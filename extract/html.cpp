@@ -63,26 +63,33 @@ private:
             {{"first", first}, {"kind", stage_name_.empty() ? kind : stage_name_ + ", " + kind}, {"title", title}});
     }
 
+    // A section begins where the story comes to a time point. A long one is split, so that the page can draw it lazily.
+    void begin_section_if_due(const Rationale& stage, LineId id) {
+        constexpr std::size_t longest_section = 120;
+        const Line& line = proof_[id];
+        const std::size_t first = index(id);
+        Term point;
+        if (line.rule == Rule::ordering) point = line.formula.is(Op::before) ? line.formula[1] : line.formula[0][0];
+        if (point && point.is(Op::end)) {
+            add_section(first, stage.plan().branches().empty() ? "goal" : "cases", "");
+        } else if (const std::optional<StepId> owner = stage.owner(id); point && owner) {
+            add_section(first, fmt::format("{}step {}", point.is(Op::start) ? "" : "end of ", index(*owner) + 1),
+                        print(stage.plan().steps()[index(*owner)].action));
+        } else if (first == stage.lines().first) {
+            add_section(first, "given", "");
+        } else if (first - sections_.back()["first"].get<std::size_t>() > longest_section &&
+                   outline_[id].subproofs == 0) {
+            add_section(first, "continued", "");
+        }
+    }
+
     void add_lines(const Rationale& stage) {
-        constexpr std::size_t width = 72, longest_section = 120;
-        const std::size_t earlier_sections = sections_.size();
+        constexpr std::size_t width = 72;
         for (std::size_t i = stage.lines().first; i < stage.lines().end; ++i) {
             const auto id = static_cast<LineId>(i);
+            begin_section_if_due(stage, id);
             const Line& line = proof_[id];
             const std::optional<StepId> owner = stage.owner(id);
-            const bool arrives = line.rule == Rule::ordering;
-            const Term point = !arrives ? Term() : line.formula.is(Op::before) ? line.formula[1] : line.formula[0][0];
-            if (arrives && point.is(Op::end)) {
-                add_section(i, stage.plan().branches().empty() ? "goal" : "cases", "");
-            } else if (arrives && owner) {
-                add_section(i, fmt::format("{}step {}", point.is(Op::start) ? "" : "end of ", index(*owner) + 1),
-                            print(stage.plan().steps()[index(*owner)].action));
-            } else if (sections_.size() == earlier_sections) {
-                add_section(i, "given", "");
-            } else if (i - sections_.back()["first"].get<std::size_t>() > longest_section &&
-                       outline_[id].subproofs == 0) {
-                add_section(i, "continued", "");
-            }
             const Outline::Entry& entry = outline_[id];
             nlohmann::json premises = nlohmann::json::array();
             for (const LineId premise : line.premises) premises.push_back(index(premise));

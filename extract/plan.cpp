@@ -8,6 +8,7 @@ namespace {
 
 // Leaves out each ordering that the others imply. Steps are numbered in an order that the orderings allow.
 std::vector<Ordering> reduced(std::vector<Ordering> orderings, std::size_t steps) {
+    // By the later step, and for each the nearest earlier one first, which may imply the others.
     std::ranges::sort(
         orderings, [](Ordering a, Ordering b) { return std::pair(a.after, b.before) < std::pair(b.after, a.before); });
     // A step's ancestors are kept only while a later step needs them, so that a long plan takes little memory.
@@ -16,7 +17,8 @@ std::vector<Ordering> reduced(std::vector<Ordering> orderings, std::size_t steps
     for (const Ordering ordering : orderings) ++uses[index(ordering.before)];
     std::vector<Ordering> kept;
     for (const Ordering ordering : orderings) {
-        boost::dynamic_bitset<>&earlier = ancestors[index(ordering.before)], &later = ancestors[index(ordering.after)];
+        boost::dynamic_bitset<>& earlier = ancestors[index(ordering.before)];
+        boost::dynamic_bitset<>& later = ancestors[index(ordering.after)];
         later.resize(steps);
         if (!later.test_set(index(ordering.before))) {
             kept.push_back(ordering);

@@ -79,19 +79,20 @@ std::string Rationale::name(StepId step) const {
 }
 
 std::string Rationale::effect(const CausalLink& link) const {
-    if (link.kind == CausalLink::Kind::gives)
-        return fmt::format("gives {} to", print_timeless(link.fact, plan_.planner()));
-    const std::string_view verb = link.kind == CausalLink::Kind::raises   ? "adds to"
-                                  : link.kind == CausalLink::Kind::lowers ? "takes from"
-                                                                          : "changes and restores";
-    return fmt::format("{} {}, which is read by", verb, print(link.fact[0][1]));
+    const auto of_quantity = [&](std::string_view verb) {
+        return fmt::format("{} {}, which is read by", verb, print(link.fact[0][1]));
+    };
+    switch (link.kind) {
+        case CausalLink::Kind::raises: return of_quantity("adds to");
+        case CausalLink::Kind::lowers: return of_quantity("takes from");
+        case CausalLink::Kind::returns: return of_quantity("changes and restores");
+        default: return fmt::format("gives {} to", print_timeless(link.fact, plan_.planner()));
+    }
 }
 
 std::string Rationale::describe(const CausalLink& link) const {
-    return fmt::format("{} {}", effect(link),
-                       link.to                    ? name(*link.to)
-                       : plan_.branches().empty() ? "the goal"
-                                                  : "the stages that follow");
+    if (link.to) return fmt::format("{} {}", effect(link), name(*link.to));
+    return effect(link) + (plan_.branches().empty() ? " the goal" : " the stages that follow");
 }
 
 Explanation Rationale::why_step(StepId step) const {

@@ -92,13 +92,21 @@ private:
         note_branches(stage, x_ + (chart.boxes.empty() ? chart.width : chart.boxes.back().x + chart.boxes.back().width),
                       axis);
         y_ += chart.height + 6;
-        for (const Track& track : tracks_[number])
-            track.is_curve() ? draw_curve(track, chart) : draw_track(track, chart);
+        for (const Track& track : tracks_[number]) {
+            if (track.is_curve()) {
+                draw_curve(track, chart);
+            } else {
+                draw_track(track, chart);
+            }
+        }
         for (const Chart::Label& tick : chart.ticks) {
             below_ += fmt::format(R"(<path class="grid" d="M{:.1f} {:.1f}V{:.1f}"/>)", x_ + tick.place, ruler + 5, y_);
             below_ += text_at(x_ + tick.place, ruler, "tick", tick.text) + "\n";
         }
-        if (omitted_[number] > 0) label(y_ += text_height + 2, "note", fmt::format("{} more bars", omitted_[number]));
+        if (omitted_[number] > 0) {
+            y_ += text_height + 2;
+            label(y_, "note", fmt::format("{} more bars", omitted_[number]));
+        }
         for (const Term formula : stage.distinctness()) draw_note("assuming " + print_formula(formula));
         right_ = std::max(right_, x_ + chart.width + 24);
     }

@@ -20,9 +20,10 @@ std::string remarks(const Occurrence& step, const std::vector<StepId>& earlier, 
     if (step.start && step.duration)
         add(fmt::format("from {} to {}", step.start->to_string(), (*step.start + *step.duration).to_string()));
     if (step.start && !step.duration) add(fmt::format("at {}", step.start->to_string()));
-    if (!step.start && !earlier.empty()) add("after");
-    for (const StepId before : step.start ? std::vector<StepId>() : earlier)
-        text += fmt::format(" {}", index(before) + 1);
+    if (!step.start && !earlier.empty()) {
+        add("after");
+        for (const StepId before : earlier) text += fmt::format(" {}", index(before) + 1);
+    }
     if (!step.learns.empty()) add("learns");
     for (const Term value : step.learns) text.append(" ").append(print(value));
     return text;
@@ -63,7 +64,7 @@ std::string ipc_steps(const Plan& plan) {
     return text;
 }
 
-// The lines around the steps are no comments, so that nothing can mistake them all for one sequence.
+// The lines around the steps are not written as comments, so that no reader takes all the stages for one sequence.
 std::string in_stages(const Plan& plan, std::string (*steps)(const Plan&)) {
     if (plan.stage_count() == 1) return steps(plan);
     std::string text;
@@ -71,8 +72,11 @@ std::string in_stages(const Plan& plan, std::string (*steps)(const Plan&)) {
         const Plan& stage = plan.stage(static_cast<StageId>(i));
         text += fmt::format("stage {}:\n{}", i + 1, steps(stage));
         for (const Branch& branch : stage.branches()) {
-            if (&branch != &stage.branches().back()) text += fmt::format("if {} ", describe_test(branch.test));
-            if (&branch == &stage.branches().back() && stage.branches().size() > 1) text += "else ";
+            if (&branch != &stage.branches().back()) {
+                text += fmt::format("if {} ", describe_test(branch.test));
+            } else if (stage.branches().size() > 1) {
+                text += "else ";
+            }
             text += fmt::format("goto {}\n", index(branch.next) + 1);
         }
         text += stage.branches().empty() ? "done\n\n" : "\n";

@@ -15,17 +15,20 @@ namespace {
 struct Bar {
     std::size_t first, last;
     std::string label;
-    std::size_t column = 0;
+    std::optional<std::size_t> column = {};
 };
 
-// Gives each bar the leftmost column that is free, and returns how many there are.
+// Gives each bar the leftmost column that is free, and returns how many there are. A long plan may hold thousands of
+// fluents at once, so some bars get none.
 std::size_t assign_columns(std::vector<Bar>& bars) {
+    constexpr std::size_t most_columns = 24;
     std::vector<std::size_t> taken_until;
     for (Bar& bar : bars) {
-        const auto free = std::ranges::find_if(taken_until, [&](std::size_t last) { return last < bar.first; });
+        auto free = std::ranges::find_if(taken_until, [&](std::size_t last) { return last < bar.first; });
+        if (free == taken_until.end() && taken_until.size() == most_columns) continue;
+        if (free == taken_until.end()) free = taken_until.emplace(free);
+        *free = bar.last;
         bar.column = free - taken_until.begin();
-        taken_until.resize(std::max(taken_until.size(), bar.column + 1));
-        taken_until[bar.column] = bar.last;
     }
     return taken_until.size();
 }
@@ -56,6 +59,16 @@ std::vector<Bar> bars_of(const Plan& plan, const std::vector<Track>& tracks, con
     return bars;
 }
 
+// The label with an arrow to its bar, or for a bar that is not drawn, with where it ends.
+std::string label_row(const std::string& lanes, const Bar& bar, const Plan& plan) {
+    if (!bar.column) return fmt::format("{} {} until {}\n", lanes, bar.label, print(plan.points()[bar.last]));
+    std::string row = lanes + " ";
+    const auto tip = row.begin() + static_cast<std::ptrdiff_t>(2 * *bar.column + 1);
+    std::replace(tip, row.end(), ' ', '-');
+    *tip = '<';
+    return row + bar.label + "\n";
+}
+
 std::string stage_timeline(const Plan& plan, const std::vector<Track>& tracks) {
     Map<Term, std::size_t> rows;
     for (const Term point : plan.points()) rows.emplace(point, rows.size());
@@ -68,19 +81,15 @@ std::string stage_timeline(const Plan& plan, const std::vector<Track>& tracks) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
         const auto first = next;
         for (; next != bars.end() && next->first == row; ++next) {
-            lanes[2 * next->column] = 'o';
-            ending[next->last].push_back(next->column);
+            if (!next->column) continue;
+            lanes[2 * *next->column] = 'o';
+            ending[next->last].push_back(*next->column);
         }
         for (const std::size_t column : ending[row]) lanes[2 * column] = 'o';
-        if (lanes.find('o') != std::string::npos) text += fmt::format("{} {}\n", lanes, print(plan.points()[row]));
+        if (first != next || !ending[row].empty()) text += fmt::format("{} {}\n", lanes, print(plan.points()[row]));
         std::ranges::replace(lanes, 'o', '|');
         for (const std::size_t column : ending[row]) lanes[2 * column] = ' ';
-        for (auto bar = first; bar != next; ++bar) {
-            std::string pointed = lanes + " ";
-            std::replace(pointed.begin() + static_cast<std::ptrdiff_t>(2 * bar->column + 1), pointed.end(), ' ', '-');
-            pointed[2 * bar->column + 1] = '<';
-            text += pointed + bar->label + "\n";
-        }
+        for (auto bar = first; bar != next; ++bar) text += label_row(lanes, *bar, plan);
     }
     for (const auto& [test, stage] : plan.branches()) {
         if (!test.is(Op::truth)) text += fmt::format("if {}, ", print_timeless(test, plan.planner()));

@@ -12,6 +12,7 @@ std::vector<Track> tracks_of_stage(const Assumptions& stage, const Proof& proof,
     Map<Term, std::size_t> order, places;
     for (const Term point : stage.points) order.emplace(point, order.size());
     std::vector<Persistence> held = stage.persistence;
+    // By start, and the longest first.
     std::ranges::stable_sort(held, {}, [&](const Persistence& p) { return std::pair(order[p.from], ~order[p.to]); });
     std::vector<Track> tracks;
     for (const Persistence& next : held) {

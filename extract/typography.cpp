@@ -43,6 +43,16 @@ std::string take_row(std::string& text, std::size_t width) {
     return row;
 }
 
+std::string_view take_word(std::string_view& text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const auto skip_blanks = [&] { text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size())); };
+    skip_blanks();
+    const std::string_view word = text.substr(0, text.find_first_of(blanks));
+    text.remove_prefix(word.size());
+    skip_blanks();
+    return word;
+}
+
 std::vector<std::string> rows_of(std::string_view text) {
     std::vector<std::string> rows(1);
     for (const char byte : text) {

@@ -15,6 +15,9 @@ std::string clipped(std::string_view text, std::size_t width);
 // Takes from `text` a first row of at most `width` columns, which ends at a space if there is one to end at.
 std::string take_row(std::string& text, std::size_t width);
 
+// Takes from `text` its first word, and the blanks on either side of that.
+std::string_view take_word(std::string_view& text);
+
 std::vector<std::string> rows_of(std::string_view text);
 
 // For XML and HTML, between tags or in an attribute.

@@ -51,15 +51,14 @@ Term Achievers::with_constant_side(Term condition) const {
 }
 
 bool Achievers::is_constant(Term fluent) const {
-    const Set<Term>& written = theory_.domain().written;
-    return !is_beyond_actions(fluent) && !written.contains(fluent.head()) && !written.contains(Term());
+    return !is_beyond_actions(fluent) && !theory_.domain().may_write(fluent);
 }
 
 bool Achievers::can_make(const Change& change) {
     if (is_beyond_actions(change.fluent)) return true;
     std::vector<Way> ways;
     const Term both = conditions.renamed(terms_.equal(change.fluent, change.value ? change.value : change.fluent));
-    add_actions(ways, {change.kind, both[0], both[1], false});
+    add_actions(ways, {change.kind, both[0], both[1], /*on_balance=*/false});
     return !ways.empty();
 }
 
@@ -107,9 +106,9 @@ void Achievers::add_actions(std::vector<Way>& ways, const Change& change) {
             const auto consider = [&](const Effect& effect) {
                 query_.budget.spend();
                 if (!effect.fluent || !effect.value || !may_equal(effect.fluent, change.fluent)) return;
-                add_effect(ways, law, effect, change, true);
+                add_effect(ways, law, effect, change, /*own=*/true);
                 if (!lenient_ && (counts_on_others_ || !may_equal(law.occurs[0], theory_.planner)))
-                    add_effect(ways, law, effect, change, false);
+                    add_effect(ways, law, effect, change, /*own=*/false);
             };
             for (const Effect& effect : law.effects) {
                 consider(effect);

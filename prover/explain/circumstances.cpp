@@ -42,9 +42,8 @@ Remark state_of(Query& query, Situation& situation, Term fluent) {
     Remark remark{fmt::format("{} is {}", print(fluent), is_known ? print(value) : "not known")};
     if (const std::optional<Situation::Cause> cause = situation.cause(fluent)) {
         if (!cause->action) return remark;
-        remark.text +=
-            fmt::format(is_known && !cause->condition ? fmt::runtime(" after {}") : fmt::runtime(": {} may change it"),
-                        print(cause->action));
+        const std::string action = print(cause->action);
+        remark.text += is_known && !cause->condition ? " after " + action : ": " + action + " may change it";
         if (cause->condition)
             remark.text +=
                 fmt::format(" if {}, which is not ruled out", print_timeless(cause->condition, theory.planner));

@@ -95,7 +95,8 @@ struct Demand {
 
 class DeadEnds {
 public:
-    explicit DeadEnds(Query& query) : query_(query), achievers_(query, true), conditions_(achievers_.conditions) {
+    explicit DeadEnds(Query& query)
+        : query_(query), achievers_(query, /*lenient=*/true), conditions_(achievers_.conditions) {
         for (const Action& action : query.theory.domain().actions) add_demands(action);
         const Goal* goal = query.theory.goal();
         if (!goal) return;
@@ -153,19 +154,15 @@ private:
     }
 
     std::string obstacle(std::span<const Way> ways, Prospects& prospects) const {
-        const Way& way = *std::ranges::min_element(ways, {}, [&](const Way& any) {
-            return std::ranges::count_if(any.parts,
-                                         [&](Term part) { return !any.unmet && prospects.is_blocked(part); });
-        });
-        const auto rank = [&](Term part) {
-            return !prospects.is_blocked(part) ? 2 : prospects.is_dead_end(part) ? 0 : 1;
-        };
-        const Term part = way.unmet ? way.unmet : *std::ranges::min_element(way.parts, {}, rank);
-        return fmt::format("{} provides {}{}", way.unmet || rank(part) == 0 ? "nothing" : "nothing that can happen",
-                           print_timeless(part, query_.theory.planner),
-                           way.unmet && part.has(Op::variable) ? " along with its other conditions"
-                           : ways.size() > 1                   ? ", for example"
-                                                               : "");
+        const Way& way =
+            *std::ranges::min_element(ways, {}, [&](const Way& any) { return prospects.blocked_parts(any).size(); });
+        const auto show = [&](Term part) { return print_timeless(part, query_.theory.planner); };
+        if (way.unmet && way.unmet.has(Op::variable))
+            return fmt::format("nothing provides {} along with its other conditions", show(way.unmet));
+        const std::string_view ending = ways.size() > 1 ? ", for example" : "";
+        const Term part = way.unmet ? way.unmet : prospects.blocked_parts(way).front();
+        const bool is_dead_end = way.unmet || prospects.is_dead_end(part);
+        return fmt::format("nothing {}provides {}{}", is_dead_end ? "" : "that can happen ", show(part), ending);
     }
 
     Query& query_;

@@ -58,6 +58,7 @@ bool Prospects::may_hold_already(Term condition) {
     });
 }
 
+// A need is possible if its ways are not known, or if all the parts of one of them are.
 void Prospects::propagate() {
     struct Tally {
         std::size_t need, missing;
@@ -66,8 +67,11 @@ void Prospects::propagate() {
     std::vector<std::vector<std::size_t>> watchers(needs_.size());
     std::vector<std::size_t> possible;
     for (std::size_t i = 0; i < needs_.size(); ++i) {
-        if (!needs_[i].ways) possible.push_back(i);
-        for (const Way& way : needs_[i].ways ? std::span(*needs_[i].ways) : std::span<Way>()) {
+        if (!needs_[i].ways) {
+            possible.push_back(i);
+            continue;
+        }
+        for (const Way& way : *needs_[i].ways) {
             if (way.unmet) continue;
             if (way.parts.empty()) possible.push_back(i);
             for (const Term part : way.parts) watchers[place_of(part)].push_back(tallies.size());
@@ -91,6 +95,14 @@ bool Prospects::is_blocked(Term condition) {
 
 bool Prospects::is_blocked(const Way& way) {
     return way.unmet || std::ranges::any_of(way.parts, [&](Term part) { return is_blocked(part); });
+}
+
+std::vector<Term> Prospects::blocked_parts(const Way& way) {
+    std::vector<Term> parts;
+    if (way.unmet) return parts;
+    std::ranges::copy_if(way.parts, std::back_inserter(parts), [&](Term part) { return is_blocked(part); });
+    std::stable_partition(parts.begin(), parts.end(), [&](Term part) { return is_dead_end(part); });
+    return parts;
 }
 
 bool Prospects::is_dead_end(Term condition) {

@@ -19,6 +19,8 @@ public:
 
     bool is_blocked(Term condition);
     bool is_blocked(const Way& way);
+    // Dead ends come first. A way that is unmet has none.
+    std::vector<Term> blocked_parts(const Way& way);
     // Whether no way to it gets past the unchanging facts.
     bool is_dead_end(Term condition);
     // Null if the condition holds already, or the ways are not known.

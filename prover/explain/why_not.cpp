@@ -12,8 +12,14 @@
 namespace hence::explain {
 namespace {
 
-constexpr std::size_t most_remarks = 40, most_hops = 200, most_alternatives = 3, most_forks = 2, most_repeats = 12,
-                      long_goal = 8;
+constexpr std::size_t most_remarks = 40;
+constexpr std::size_t most_hops = 200;        // conditions on the chain, told or not
+constexpr std::size_t most_alternatives = 3;  // that are told of for one condition
+constexpr std::size_t most_forks = 2;         // sets of alternatives inside each other, past which only one is told
+constexpr std::size_t most_repeats = 12;      // of an action that is tried to see what goes wrong
+constexpr std::size_t long_goal = 8;          // in conditions
+
+using Group = std::vector<const Way*>;
 
 // The name of the first fluent that the condition reads, or of its predicate.
 Term topic_of(Term condition) {
@@ -25,17 +31,22 @@ bool is_ill_sorted(const Way& way) { return way.unmet && way.unmet.is(Op::symbol
 
 // One list for each action's name, and for each way that is no action. Arguments of the wrong sort are worth a mention
 // only if there is nothing else.
-std::vector<std::vector<const Way*>> grouped(const std::vector<Way>& ways) {
-    std::vector<std::vector<const Way*>> groups;
+std::vector<Group> grouped(const std::vector<Way>& ways) {
+    std::vector<Group> groups;
     const bool are_all = std::ranges::all_of(ways, is_ill_sorted);
     for (const Way& way : ways) {
         if (!are_all && is_ill_sorted(way)) continue;
-        const auto group = std::ranges::find_if(groups, [&](const std::vector<const Way*>& members) {
+        const auto group = std::ranges::find_if(groups, [&](const Group& members) {
             return way.action && members[0]->action && members[0]->action.head() == way.action.head();
         });
         (group == groups.end() ? groups.emplace_back() : *group).push_back(&way);
     }
     return groups;
+}
+
+std::string name_of(const Way& way) {
+    if (way.kind == Way::Kind::action) return print(way.action);
+    return way.kind == Way::Kind::rule ? "a rule for that" : "one alternative";
 }
 
 std::string list_steps(const Advice& advice) {
@@ -64,11 +75,11 @@ public:
                 ways[0] = {.where = goal.where, .parts = {part}, .at_start = 1};
         }
         prospects_.explore(ways, work_ / 4);
-        std::vector<const Way*> all;
+        Group all;
         all.reserve(ways.size());
         for (const Way& way : ways) all.push_back(&way);
-        const Link link = nearest(all);
-        follow(link, ways.size() == 1 ? "the goal" : "one way to meet the goal", {}, 0);
+        goal_ways_ = ways.size();
+        follow(nearest(all), goal_ways_ == 1 ? "the goal" : "one way to meet the goal", {}, 0);
     }
 
     void explain_after_steps(Term condition, std::size_t depth) {
@@ -113,7 +124,7 @@ private:
                                 situation_.cause(condition[0][1]);
         if (!ways || ways->empty() || is_ignorance || was_undone) describe(condition, depth);
         if (!ways || ways->empty() || visited_.size() > most_hops) return;
-        const std::vector<std::vector<const Way*>> groups = grouped(*ways);
+        const std::vector<Group> groups = grouped(*ways);
         const bool are_actions = ways->front().kind == Way::Kind::action;
         if (are_actions && groups.size() == 1) {
             // That only the action which needs to know would settle the matter says nothing more.
@@ -123,35 +134,37 @@ private:
         }
         run_ = 0;
         if (are_actions && std::ranges::all_of(*ways, is_ill_sorted)) return describe(condition, depth);
+        explain_alternatives(groups, condition, depth);
+    }
+
+    void explain_alternatives(const std::vector<Group>& groups, Term condition, std::size_t depth) {
         ++forks_;
-        if (are_actions) {
+        if (groups[0][0]->kind == Way::Kind::action) {
             std::vector<std::string> names;
             names.reserve(groups.size());
-            for (const std::vector<const Way*>& group : groups) names.emplace_back(group[0]->action.name());
+            for (const Group& group : groups) names.emplace_back(group[0]->action.name());
             say(fmt::format("only {} can give that", enumeration(names)), {}, depth);
         }
         for (std::size_t i = 0; i < std::min(groups.size(), forks_ > most_forks ? 1 : most_alternatives); ++i) {
             const Link link = nearest(groups[i]);
-            const std::string subject = are_actions                         ? print(link.way->action)
-                                        : link.way->kind == Way::Kind::rule ? "a rule for that"
-                                                                            : "one alternative";
-            const std::size_t first = remarks_.size();
-            follow(link, subject, condition, groups.size() > 1 ? depth + 1 : depth);
-            for (std::size_t later = first + 1; groups.size() > 1 && later < remarks_.size(); ++later)
-                ++remarks_[later].depth;
+            const std::size_t first = remarks_.size(), indent = groups.size() > 1 ? 1 : 0;
+            follow(link, name_of(*link.way), condition, depth + indent);
+            // The rest of this alternative's chain enlarges on its first remark.
+            for (std::size_t later = first + 1; later < remarks_.size(); ++later) remarks_[later].depth += indent;
         }
         --forks_;
     }
 
     // Of a long run of one action, as along a road, only the ends are told.
-    void explain_sole_action(const std::vector<const Way*>& ways, Term condition, std::size_t depth) {
+    void explain_sole_action(const Group& ways, Term condition, std::size_t depth) {
         const Link link = nearest(ways);
         const Term action = link.way->action;
-
+        constexpr std::size_t told_in_full = 2;
         run_ = action.head() == needed_by_ && !described_.contains(key(condition)) ? run_ + 1 : 1;
-
-        if (run_ > 3) remarks_.pop_back();
-        if (run_ > 2) return follow(link, fmt::format("and so on, until {}", print(action)), condition, depth);
+        // Each further link takes the place of the one before.
+        if (run_ > told_in_full + 1) remarks_.pop_back();
+        if (run_ > told_in_full)
+            return follow(link, fmt::format("and so on, until {}", print(action)), condition, depth);
         const bool is_one = std::ranges::all_of(ways, [&](const Way* way) { return way->action == action; });
         follow(link,
                fmt::format("only {} can give that, and {}{}", action.name(), action.size() > 0 ? print(action) : "it",
@@ -160,21 +173,24 @@ private:
     }
 
     // Prefers a way that is not plainly blocked, and then the shortest path to a new topic: along a road, the gate.
-    Link nearest(const std::vector<const Way*>& ways) {
+    Link nearest(const Group& ways) {
         const auto distance = [&](const Way* way) {
             return std::ranges::count_if(way->parts, [&](Term part) { return visited_.contains(key(part)); });
         };
-        std::vector<const Way*> open;
+        Group open;
         std::ranges::copy_if(ways, std::back_inserter(open),
                              [&](const Way* way) { return !prospects_.is_blocked(*way); });
-        if (!open.empty()) return {*std::ranges::min_element(open, {}, distance)};
+        return open.empty() ? nearest_blocked(ways) : Link{*std::ranges::min_element(open, {}, distance)};
+    }
 
+    // Searches breadth first through the blocked parts for a way that is blocked only by new topics.
+    Link nearest_blocked(const Group& ways) {
         std::vector<std::pair<Term, Link>> frontier;
         std::optional<Link> gate;
         Set<Term> seen = visited_;
         const auto is_new = [&](Term part) { return !topics_.contains(topic_of(part)); };
         const auto add_parts = [&](const Way& way, const Link* first) {
-            const std::vector<Term> parts = blocked_parts(way);
+            const std::vector<Term> parts = prospects_.blocked_parts(way);
             for (const Term part : parts) {
                 const Link link = first ? *first : Link{&way, part};
                 if (!gate && std::ranges::all_of(parts, is_new)) gate = link;
@@ -191,17 +207,7 @@ private:
         const auto novel = std::ranges::find_if(frontier, is_new, &std::pair<Term, Link>::first);
         if (!frontier.empty()) return (novel == frontier.end() ? frontier[0] : *novel).second;
         const Way* way = *std::ranges::min_element(ways, {}, [](const Way* any) { return bool(any->unmet); });
-        return {way, way->unmet ? way->unmet : blocked_parts(*way)[0]};
-    }
-
-    // Those that nothing gives come first.
-    std::vector<Term> blocked_parts(const Way& way) {
-        std::vector<Term> parts;
-        for (const Term part : way.parts) {
-            if (!way.unmet && prospects_.is_blocked(part)) parts.push_back(part);
-        }
-        std::stable_partition(parts.begin(), parts.end(), [&](Term part) { return prospects_.is_dead_end(part); });
-        return parts;
+        return {way, way->unmet ? way->unmet : prospects_.blocked_parts(*way)[0]};
     }
 
     // `purpose` is what the way is for, and null for the goal.
@@ -230,7 +236,7 @@ private:
         std::vector<Term> parts(way.parts.begin(), way.parts.begin() + static_cast<std::ptrdiff_t>(way.at_start));
         std::stable_partition(parts.begin(), parts.end(),
                               [&](Term part) { return !situation_.truth(part).is(Op::truth); });
-        const bool is_whole_goal = !purpose && subject == "the goal";
+        const bool is_whole_goal = !purpose && goal_ways_ == 1;
         Guidance trial = is_whole_goal ? Guidance{Guidance::Kind::impossible} : attempt(parts);
         if (trial.kind == Guidance::Kind::undecided) return list_needs(way, parts, subject, depth);
         if (trial.kind == Guidance::Kind::found) return follow_through(way, trial.advice, subject, purpose, depth);
@@ -241,8 +247,12 @@ private:
             trial = attempt(std::span(parts).first(middle));
             if (trial.kind == Guidance::Kind::undecided)
                 return list_needs(way, std::span(parts).subspan(had, lost - had), subject, depth);
-            (trial.kind == Guidance::Kind::found ? had : lost) = middle;
-            if (trial.kind == Guidance::Kind::found) partial = std::move(trial.advice);
+            if (trial.kind == Guidance::Kind::found) {
+                had = middle;
+                partial = std::move(trial.advice);
+            } else {
+                lost = middle;
+            }
         }
         if (had == parts.size()) return;
         const Term part = parts[had];
@@ -272,7 +282,6 @@ private:
         if (!purpose) return;
         say(fmt::format("{} does not get there", subject), way.where, depth);
         if (!way.action || way.action.has(Op::variable)) return describe(purpose, depth);
-
         steps.end.reset();
         std::optional<Advice> taken;
         try {
@@ -302,9 +311,10 @@ private:
     Explanation& remarks_;
     std::uint64_t work_;
     Set<Term> visited_, described_, topics_;
-    Term needed_by_;         // the name of the action in the last link of the chain
-    std::size_t forks_ = 0;  // how many sets of alternatives the chain is inside
-    std::size_t run_ = 0;    // how many links in a row have had that action
+    std::size_t goal_ways_ = 0;  // if there is just one, the search has already shown that it cannot be had
+    Term needed_by_;             // the name of the action in the last link of the chain
+    std::size_t forks_ = 0;      // how many sets of alternatives the chain is inside
+    std::size_t run_ = 0;        // how many links in a row have had that action
 };
 
 }  // namespace
@@ -315,7 +325,7 @@ Explanation why_not(Query& query, std::uint64_t work) {
     Explanation remarks;
     // Each remark is true by itself, so those made so far stand when the rest cannot be had.
     try {
-        Achievers achievers(rationed, false);
+        Achievers achievers(rationed, /*lenient=*/false);
         Inquiry(rationed, achievers, {}, remarks, work).explain_goal(*query.theory.goal());
     } catch (const LimitReached&) {
         return remarks;

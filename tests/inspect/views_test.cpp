@@ -73,6 +73,16 @@ TEST_CASE("a step that finds out whether serves the stages that follow") {
     CHECK(shows(render_timeline(door.theorem), "if (locked), go to stage"));
 }
 
+TEST_CASE("a timeline stays narrow however many fluents persist at once, and names them all") {
+    std::string facts;
+    for (int k = 0; k < 60; ++k) facts += " (has t" + std::to_string(k) + ")";
+    const Proved hoard("(fluent (has ?x) (fed)) (action eat :effect (fed)) (initially" + facts + ") (goal (and (fed)" +
+                       facts + "))");
+    const std::string timeline = render_timeline(hoard.theorem);
+    for (const std::string& row : rows_of(timeline)) CHECK(row.size() < 120);
+    for (int k = 0; k < 60; ++k) CHECK(shows(timeline, "(has t" + std::to_string(k) + ")"));
+}
+
 TEST_CASE("the proof fits any width, and loses nothing by it") {
     const Proved lumber(project_file("tal-examples/lumber.tal"));
     const auto letters = [](std::string text) {
