@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "agent/mind.hpp"
+#include "agent/patterns.hpp"
 
 namespace hence::agent {
 namespace {
@@ -15,6 +16,10 @@ std::vector<Phrase> open_arguments(const Phrase& action) {
     std::vector<Phrase> found;
     if (action.has(Op::open)) gather_open(action, found);
     return found;
+}
+
+bool employs(const Undertaking& undertaking, const Phrase& worker) {
+    return std::ranges::count(undertaking.workers, worker) > 0;
 }
 
 // What stands in `action` wherever `pattern` has a variable.
@@ -46,6 +51,7 @@ std::optional<Order> Mind::next() {
                     {course_->named(book_, step->actor), action, commons_.now, step->duration},
                     action,
                     step->number};
+    if (step->start && *step->start < commons_.now) one.delay = commons_.now - *step->start;
     if (!action.has(Op::open)) begin(one);
     ++last_order_;
     ++course_->begun;
@@ -59,21 +65,23 @@ std::optional<double> Mind::due() const {
 
 bool Mind::is_ready(const Step& step) {
     const auto comes_first = [&](const Undertaking& one) {
-        return !step.start || !one.deed.duration || *one.finish() <= *step.start + instant ||
+        return !step.start || !one.deed.duration || one.planned_finish() <= *step.start + instant ||
                (!commons_.domain.concurrent && one.deed.actor == step.actor);
     };
     if (std::ranges::any_of(under_way_, comes_first) || (step.start && *step.start > commons_.now + instant))
         return false;
     if (step.start && !excused_ && is_late(*step.start)) doubt(fmt::format("it is late for {}", text(step.action)));
-    // The game does not say when a callback would give another answer, so it is asked again before each step.
-    for (const auto& [subject, value] :
-         commons_.suppliers.empty() ? std::span<const Statement>() : course_->lemma->premises) {
-        if (!commons_.supplied(subject)) continue;
-        const Phrase now = beliefs_.value(subject);
-        if (course_->is_upset_by(subject, now, finished()))
-            doubt(fmt::format("it assumed {}, but {}", describe(subject, value), describe(subject, now)));
-    }
+    if (!commons_.suppliers.empty()) review_supplied();
     return doubt_.empty();
+}
+
+// The game does not say when a callback would give another answer, so it is asked again before each step.
+void Mind::review_supplied() {
+    for (const auto& [subject, assumed] : course_->lemma->premises) {
+        if (!commons_.supplied(subject)) continue;
+        const Phrase found = beliefs_.value(subject);
+        if (course_->is_upset_by(subject, found, finished())) doubt(describe_surprise(subject, assumed, found));
+    }
 }
 
 void Mind::foresee(Undertaking& undertaking) const {
@@ -99,18 +107,16 @@ void Mind::begin(Undertaking& undertaking) {
     assign_workers(undertaking);
 }
 
-// A loan shows as a rise in the resource's companion fluent.
+// A loan shows as a rise in the fluent RESOURCE.busy.
 void Mind::assign_workers(Undertaking& undertaking) const {
     for (const auto& [subject, held, after] : undertaking.started) {
         const Phrase& before = held.value;
         if (!before || !after || !before.is(Op::number) || !after.is(Op::number)) continue;
         Rational wanted = after.number() - before.number();
-        for (const auto& [name, resource] : workers_) {
-            const auto employs = [&, &name = name](const Undertaking& one) {
-                return std::ranges::count(one.workers, name) > 0;
-            };
-            if (wanted <= 0 || resource != subject || std::ranges::any_of(under_way_, employs)) continue;
-            undertaking.workers.push_back(name);
+        for (const Worker& worker : workers_) {
+            const auto has_it = [&](const Undertaking& one) { return employs(one, worker.name); };
+            if (wanted <= 0 || worker.resource != subject || std::ranges::any_of(under_way_, has_it)) continue;
+            undertaking.workers.push_back(worker.name);
             wanted -= 1;
         }
     }
@@ -128,15 +134,15 @@ void Mind::dismiss(const Phrase& worker) {
     if (std::erase_if(workers_, [&](const Worker& one) { return one.name == worker; }) == 0)
         throw InputError({}, fmt::format("{} is not enlisted", book_.text(worker)));
     keep_time();
-    const auto job = std::ranges::find_if(
-        under_way_, [&](const Undertaking& one) { return std::ranges::count(one.workers, worker) > 0; });
+    const auto job = std::ranges::find_if(under_way_, [&](const Undertaking& one) { return employs(one, worker); });
     if (job != under_way_.end()) call_off(job->id, fmt::format("{} is gone", book_.text(worker)));
 }
 
+// The same for every try at an action, whatever the plan called its open arguments.
 Phrase Mind::pattern_of(const Phrase& action) const {
     Phrase pattern = action;
     for (const Phrase& open : open_arguments(action))
-        pattern = book_.replace(pattern, open, book_.make(Op::variable, {}, book_.name("any")));
+        pattern = book_.replace(pattern, open, variable_named(book_, "any"));
     return pattern;
 }
 

@@ -9,13 +9,42 @@
 namespace hence::agent {
 namespace {
 
+// Calls `visit` with the name of each setting, its field, and its least value.
+void for_each_setting(auto& settings, const auto& visit) {
+    visit("commitment", settings.commitment, 0);
+    visit("patience", settings.patience, 1);
+    visit("attempts", settings.attempts, 1);
+    visit("retry-after", settings.retry_after, 0);
+    visit("trust", settings.trust, 0);
+    visit("slack", settings.slack, 0);
+    visit("quick", settings.quick, 0);
+    visit("hopeful", settings.hopeful, 0);
+    visit("reuse-lemmas", settings.reuse_lemmas, 0);
+    visit("warm-up", settings.warm_up, 0);
+    visit("work-limit", settings.work_limit, 0);
+    visit("memory-limit", settings.memory_limit, 0);
+}
+
+template <class Field>
+void require_in_range(std::string_view name, double value, double least, Position where = {}) {
+    auto most = static_cast<double>(std::numeric_limits<Field>::max());
+    if (std::is_floating_point_v<Field>) most = largest_number;
+    if (!(value >= least && value <= most))
+        throw InputError(where, fmt::format("{} must be from {} to {}, not {}", name, least, most, value));
+}
+
 const Settings& checked(const Settings& settings) {
-    for (const double span : {settings.commitment, settings.retry_after, settings.trust, settings.slack}) {
-        if (exact(span) < 0) throw InputError({}, fmt::format("expected a setting of zero or more, found {}", span));
-    }
-    if (settings.patience < 1 || settings.attempts < 1)
-        throw InputError({}, "patience and attempts must be at least 1");
+    for_each_setting(settings, []<class Field>(std::string_view name, Field field, double least) {
+        require_in_range<Field>(name, static_cast<double>(field), least);
+    });
     return settings;
+}
+
+// A fact holds phrases of the crowd that read it, which mean nothing to another.
+std::span<const Statement> statements_in(const Fact& fact, const Commons& commons) {
+    if (!fact.statements || fact.statements->empty()) return {};
+    if (!commons.book.owns(fact.statements->front().subject)) throw InputError({}, "the fact is another crowd's");
+    return *fact.statements;
 }
 
 std::vector<Phrase> read_values(Commons& commons, std::span<const std::string> texts) {
@@ -42,19 +71,18 @@ double time_of(const Commons& commons, const Provenance& provenance) {
 
 }  // namespace
 
-bool Settings::set(std::string_view name, double value) {
-    const auto offer = [&]<class Field>(std::string_view word, Field& field) {
-        if (word != name) return false;
-        const double most = std::is_same_v<Field, int> ? 1e9 : 1e15;
-        if (!(value >= 0 && value <= most))
-            throw InputError({}, fmt::format("{} must be from 0 to {}, not {}", name, most, value));
-        field = static_cast<Field>(value);
-        return true;
-    };
-    return offer("commitment", commitment) || offer("patience", patience) || offer("attempts", attempts) ||
-           offer("retry-after", retry_after) || offer("trust", trust) || offer("slack", slack) ||
-           offer("quick", quick) || offer("hopeful", hopeful) || offer("reuse-lemmas", reuse_lemmas) ||
-           offer("warm-up", warm_up) || offer("work-limit", work_limit) || offer("memory-limit", memory_limit);
+void Settings::set(std::string_view name, double value, Position where) {
+    std::vector<std::string_view> names;
+    for_each_setting(*this, [&]<class Field>(std::string_view known, Field& field, double least) {
+        names.push_back(known);
+        if (known != name) return;
+        require_in_range<Field>(name, value, least, where);
+        // The largest 64-bit count rounds up as a double, and would not convert back.
+        constexpr double largest_count = 1e18;
+        field = static_cast<Field>(std::min(value, largest_count));
+    });
+    if (std::ranges::count(names, name) == 0)
+        throw InputError(where, fmt::format("there is no setting '{}'{}", name, suggestion(name, names)));
 }
 
 Crowd::Crowd(const Lore& lore, const Settings& settings)
@@ -68,12 +96,7 @@ Fact Crowd::fact(std::string_view text) {
     return {std::make_shared<const std::vector<Statement>>(read_facts(*commons_, text))};
 }
 
-Wish Crowd::wish(std::string_view text) {
-    if (!text.empty()) return {objective_of(*commons_, read_formula(*commons_, text, "t"))};
-    const Goal* goal = commons_->theory.goal();
-    if (!goal) throw InputError({}, "there is no goal; state one with (goal FORMULA)");
-    return {objective_of(*commons_, commons_->book.phrase(goal->stated))};
-}
+Wish Crowd::wish(std::string_view text) { return {read_goal(*commons_, text)}; }
 
 void Crowd::supply(std::string_view fluent, Supplier supplier) {
     const Phrase name = read_name(*commons_, fluent);
@@ -114,9 +137,7 @@ Agent::Status Agent::status() const { return mind_->status(); }
 
 void Agent::observe(const Fact& fact, const Provenance& provenance) {
     Commons& commons = mind_->commons();
-    if (!fact.statements || fact.statements->empty()) return;
-    if (!commons.book.owns(fact.statements->front().subject)) throw InputError({}, "the fact is another crowd's");
-    mind_->observe(*fact.statements, source_of(commons, provenance), time_of(commons, provenance));
+    mind_->observe(statements_in(fact, commons), source_of(commons, provenance), time_of(commons, provenance));
 }
 
 void Agent::observe(std::string_view facts, const Provenance& provenance) {
@@ -127,8 +148,7 @@ void Agent::observe(std::string_view facts, const Provenance& provenance) {
 void Agent::forget(std::string_view subject) { mind_->forget(read_subjects(mind_->commons(), subject)); }
 
 void Agent::forget(const Fact& fact) {
-    if (!fact.statements) return;
-    for (const Statement& statement : *fact.statements) mind_->forget({&statement.subject, 1});
+    for (const Statement& statement : statements_in(fact, mind_->commons())) mind_->forget({&statement.subject, 1});
 }
 
 void Agent::vanish(std::string_view object) { mind_->vanish(read_identifier(mind_->commons(), object)); }
@@ -140,8 +160,9 @@ std::optional<Belief> Agent::belief(std::string_view fluent) {
 }
 
 std::optional<Belief> Agent::belief(const Fact& fact) {
-    if (!fact.statements || fact.statements->size() != 1) throw InputError({}, "expected one fact");
-    return mind_->belief(fact.statements->front().subject);
+    const std::span<const Statement> statements = statements_in(fact, mind_->commons());
+    if (statements.size() != 1) throw InputError({}, "expected one fact");
+    return mind_->belief(statements[0].subject);
 }
 
 Finding Agent::ask(std::string_view question) { return mind_->ask(read_formula(mind_->commons(), question)); }
@@ -153,7 +174,7 @@ GoalId Agent::want(const Wish& wish, const Desire& desire) {
 }
 
 GoalId Agent::want(std::string_view goal, const Desire& desire) {
-    return mind_->want(objective_of(mind_->commons(), read_formula(mind_->commons(), goal, "t")), desire);
+    return mind_->want(read_goal(mind_->commons(), goal), desire);
 }
 
 void Agent::set_priority(GoalId goal, double priority) { mind_->set_priority(goal, priority); }
@@ -193,6 +214,7 @@ void Agent::dismiss(std::string_view worker) { mind_->dismiss(read_identifier(mi
 
 std::optional<Notice> Agent::notice() { return mind_->notice(); }
 std::optional<Intention> Agent::intention() const { return mind_->intention(); }
+Agent::Footing Agent::footing() const { return mind_->footing(); }
 std::string Agent::proof() { return mind_->proof(); }
 std::string Agent::why_not(GoalId goal) { return mind_->why_not(goal); }
 std::string Agent::dump() { return mind_->dump(); }

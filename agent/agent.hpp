@@ -64,8 +64,8 @@ struct Settings {
     std::uint64_t work_limit = 20'000'000;             // for one plan; a unit is some tens of nanoseconds
     std::size_t memory_limit = std::size_t{64} << 20;  // for one plan, in bytes
 
-    // By name, with hyphens, as in "retry-after". Says whether there is such a setting.
-    bool set(std::string_view name, double value);
+    // By name, with hyphens, as in "retry-after". Throws InputError, at `where`, for a wrong name or value.
+    void set(std::string_view name, double value, Position where = {});
 };
 
 // Thinking stops at whichever runs out first. A limit on work alone gives the same results on every run.
@@ -192,6 +192,8 @@ private:
 class Agent {
 public:
     enum class Status : std::uint8_t { idle, thinking, acting, stuck };
+    // Whether there is a plan, and if so whether it rests on hopes.
+    enum class Footing : std::uint8_t { none, hopeful, proved };
 
     // To the agent, its name and `agent-self` mean the same. No two living agents of a crowd may share a name.
     explicit Agent(Crowd& crowd, std::string_view name = {});
@@ -206,24 +208,26 @@ public:
     // Knowing. A new object appears by a fact such as (tool saw).
     void observe(const Fact& fact, const Provenance& provenance = {});
     void observe(std::string_view facts, const Provenance& provenance = {});
-    // Takes a fluent or a fact.
+    // The subject is a fluent or a fact, which becomes unknown.
     void forget(std::string_view subject);
     void forget(const Fact& fact);
     // The object is gone, with all that was believed of it.
     void vanish(std::string_view object);
     std::optional<Belief> belief(std::string_view fluent);
-    // Of what the one fact is about.
+    // The same for the fluent or the atom that the fact is about.
     std::optional<Belief> belief(const Fact& fact);
     // By deduction from what the agent takes to be so, in one go.
     Finding ask(std::string_view question);
 
     // Wanting.
     GoalId want(const Wish& wish, const Desire& desire = {});
+    // With no text, the theory's own goal.
     GoalId want(std::string_view goal, const Desire& desire = {});
     void set_priority(GoalId goal, double priority);
     void drop(GoalId goal);
     // Asks this agent to do the action. It answers with a notice once it has thought, and if the asker is in the same
-    // crowd, tells it of (committed THIS ACTION) then and whenever that ends.
+    // crowd, tells it of (committed THIS ACTION) then and whenever that ends. To ask again for the same gives the
+    // same goal.
     GoalId request(std::string_view asker, std::string_view action, double priority = 1);
 
     // Thinking, for this agent alone. `cancel` stops a search, and lets its goal rest.
@@ -246,9 +250,10 @@ public:
     void enlist(std::string_view worker, std::string_view resource);
     void dismiss(std::string_view worker);
 
-    // Explaining. Only the latest few dozen notices are kept.
+    // Explaining. At most the latest 32 notices are kept.
     std::optional<Notice> notice();
     std::optional<Intention> intention() const;
+    Footing footing() const;
     std::string proof();
     std::string why_not(GoalId goal);
     // A theory for which `hence plan` reasons as the agent does about its most pressing goal.

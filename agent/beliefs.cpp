@@ -11,13 +11,19 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-// The fluents and atoms that a formula speaks of.
-void gather_subjects(const Phrase& formula, std::vector<Phrase>& found, bool is_formula_place = true) {
+void gather_subjects(const Phrase& formula, std::vector<Phrase>& found, bool is_formula_place) {
     if (formula.is(Op::value) ? formula[1].is_identifier() : is_formula_place && formula.is(Op::symbol)) {
         if (std::ranges::find(found, formula) == found.end()) found.push_back(formula);
         return;
     }
     for (const Phrase& arg : formula.args()) gather_subjects(arg, found, is_connective(formula.op()));
+}
+
+// The fluents and atoms that a formula speaks of.
+std::vector<Phrase> subjects_in(const Phrase& formula) {
+    std::vector<Phrase> found;
+    gather_subjects(formula, found, true);
+    return found;
 }
 
 void add_to_backdrop(Theory& theory, Phrasebook& book, const Phrase& subject, const Phrase& value, Position where) {
@@ -30,28 +36,32 @@ void add_to_backdrop(Theory& theory, Phrasebook& book, const Phrase& subject, co
     }
     const Term what = book.term(subject[0], terms);
     const Term formula = what.is(Op::occurs) ? what : terms.equal(what, book.term(value, terms));
-    subject[1].number() > 0 ? theory.add_periodic(formula, subject[1].number(), where) : theory.add(formula, where);
+    const Rational& period = subject[1].number();
+    if (period > 0) return theory.add_periodic(formula, period, where);
+    theory.add(formula, where);
 }
 
 }  // namespace
 
 Beliefs::Beliefs(Commons& shared, Persona who)
     : commons(shared), persona(std::move(who)), caught_up_to(shared.theory.now) {
-    Phrasebook& book = commons.book;
+    if (persona.other && persona.other.frozen()) rename_lore();
     Changes ignored;
-    const double time = caught_up_to.to_double();
-    // What the lore says of the agent by name is kept under its inner name, and outweighs what it says of agent-self.
-    if (persona.other && persona.other.frozen()) {
-        for (const auto& [subject, value] : commons.stated) {
-            const Statement inner{persona.inward(book, subject), persona.inward(book, value)};
-            if (inner.subject == subject && inner.value == value) continue;
-            if (inner.subject != subject) blank(subject, commons.from_lore, ignored);
-            if (persona.other == persona.name || inner.subject == subject || !commons.stated.contains(inner.subject))
-                put(inner.subject, {inner.value, commons.from_lore, time}, ignored);
-        }
+    const Held stated{commons.truth, commons.from_lore, caught_up_to.to_double()};
+    for (const Phrase& formula : commons.formulas) put(persona.inward(commons.book, formula), stated, ignored);
+}
+
+// What the lore says of the agent by name is kept under its inner name, and outweighs what it says of agent-self.
+void Beliefs::rename_lore() {
+    Changes ignored;
+    for (const auto& [subject, value] : commons.stated) {
+        const Statement inner{persona.inward(commons.book, subject), persona.inward(commons.book, value)};
+        const bool moves = inner.subject != subject;
+        if (!moves && inner.value == value) continue;
+        if (moves) blank(subject, commons.from_lore, ignored);
+        const bool is_outweighed = moves && persona.other != persona.name && commons.stated.contains(inner.subject);
+        if (!is_outweighed) put(inner.subject, {inner.value, commons.from_lore, caught_up_to.to_double()}, ignored);
     }
-    for (const Phrase& formula : commons.formulas)
-        put(persona.inward(book, formula), {commons.truth, commons.from_lore, time}, ignored);
 }
 
 Held Beliefs::held(const Phrase& subject) const {
@@ -79,8 +89,9 @@ Phrase Beliefs::drifted(const Phrase& subject, const Held& held) const {
     if (!rate) return held.value;
     const Rational from = held.value.number(), moved = from + rate->slope * (commons.now - exact(held.time));
     if (!rate->bound) return commons.book.number(moved);
-    return commons.book.number(std::clamp(moved, std::min(from, rate->slope < 0 ? *rate->bound : from),
-                                          std::max(from, rate->slope > 0 ? *rate->bound : from)));
+    // A quantity that is already past its bound stays as it is.
+    return commons.book.number(rate->slope > 0 ? std::min(moved, std::max(from, *rate->bound))
+                                               : std::max(moved, std::min(from, *rate->bound)));
 }
 
 Phrase Beliefs::supplied(const Phrase& subject, const Commons::Supplied& supplied) const {
@@ -106,6 +117,7 @@ std::vector<Phrase> Beliefs::subjects_named(const Phrase& name) const {
     return found;
 }
 
+// Of two rivals, the greater prevails. A sighting counts as `trust` newer than it is, and wins a tie.
 std::pair<double, bool> Beliefs::standing(const Held& held) const {
     if (!held.value || held.source == commons.from_lore) return {-never, false};
     return held.source ? std::pair(held.time, false) : std::pair(held.time + commons.settings.trust, true);
@@ -130,8 +142,7 @@ void Beliefs::overwrite(const Phrase& subject, const Held& news, Changes& change
 void Beliefs::put(const Phrase& subject, const Held& news, Changes& changes) {
     const Held before = held(subject);
     // What goes without saying takes no room, so that objects can come and go for ever.
-    const bool is_default = is_atom(subject) && commons.is_closed(subject) ? news.value != commons.truth
-                                                                           : !news.value && !commons.is_closed(subject);
+    const bool is_default = commons.is_closed(subject) ? is_atom(subject) && news.value != commons.truth : !news.value;
     if (is_default && !commons.stated.contains(subject)) {
         own_.erase(subject);
     } else {
@@ -141,26 +152,30 @@ void Beliefs::put(const Phrase& subject, const Held& news, Changes& changes) {
     if (before.value == after) return;
     ++version_;
     changes.push_back({subject, before, after});
-    if (is_formula(subject)) {
-        index_formula(subject, bool(after));
-    } else if (!is_fluent(subject)) {
+    if (is_fluent(subject)) return;
+    if (!is_formula(subject)) {
         context_ = {};
+    } else if (after) {
+        add_formula(subject);
+    } else {
+        remove_formula(subject);
     }
 }
 
-void Beliefs::index_formula(const Phrase& formula, bool is_held) {
-    is_held ? formulas_.push_back(formula) : void(std::erase(formulas_, formula));
-    std::vector<Phrase> subjects;
-    gather_subjects(formula, subjects);
-    for (const Phrase& subject : subjects) {
+void Beliefs::add_formula(const Phrase& formula) {
+    formulas_.push_back(formula);
+    for (const Phrase& subject : subjects_in(formula)) {
+        mentions_[subject].push_back(formula);
+        // As in a file, to speak of a fluent is to exempt it from its closed world.
+        if (is_fluent(subject) && commons.is_closed(subject) && !commons.stated.contains(subject))
+            own_.try_emplace(subject);
+    }
+}
+
+void Beliefs::remove_formula(const Phrase& formula) {
+    std::erase(formulas_, formula);
+    for (const Phrase& subject : subjects_in(formula)) {
         SmallVector<Phrase, 1>& users = mentions_[subject];
-        if (is_held) {
-            users.push_back(formula);
-            // As in a file, to speak of a fluent is to exempt it from its closed world.
-            if (is_fluent(subject) && commons.is_closed(subject) && !commons.stated.contains(subject))
-                own_.try_emplace(subject);
-            continue;
-        }
         users.erase(std::remove(users.begin(), users.end(), formula), users.end());
         if (users.empty()) mentions_.erase(subject);
     }
@@ -168,9 +183,8 @@ void Beliefs::index_formula(const Phrase& formula, bool is_held) {
 
 // Gives up the weakest of the newcomer and its neighbours until what is left is consistent.
 void Beliefs::reconcile(const Phrase& newcomer, Changes& changes) {
-    std::vector<Phrase> subjects, rivals;
-    gather_subjects(newcomer, subjects);
-    for (const Phrase& subject : subjects) {
+    std::vector<Phrase> rivals;
+    for (const Phrase& subject : subjects_in(newcomer)) {
         if (is_fluent(subject) && value(subject)) rivals.push_back(subject);
         if (const auto found = mentions_.find(subject); found != mentions_.end())
             rivals.insert(rivals.end(), found->second.begin(), found->second.end());
@@ -228,7 +242,7 @@ std::shared_ptr<Theory> Beliefs::stage(const Persona& view, bool has_happenings)
     if (const auto found = commons.backdrops.find(key); found != commons.backdrops.end()) return found->second;
 
     auto theory = std::make_shared<Theory>(commons.theory.branch_domain());
-    // At no time that a happening has, or that happening would be taken for an initial value.
+    // Long before any happening, since one that is dated now would be taken for an initial value.
     theory->now = std::numeric_limits<std::int32_t>::min() / 2;
     const auto add = [&](const Phrase& subject, const Phrase& value, Position where) {
         if (value && (has_happenings || is_atom(subject)))

@@ -37,14 +37,14 @@ public:
     void take(const Phrase& subject, const Held& news, Changes& changes);
     // The world has changed, so whatever was believed of the subject no longer counts.
     void overwrite(const Phrase& subject, const Held& news, Changes& changes);
-    // With no regard for anything else that is believed.
+    // Sets the value, and leaves every formula about the subject as it is.
     void put(const Phrase& subject, const Held& news, Changes& changes);
     void forget(const Phrase& subject, Changes& changes) { overwrite(subject, {{}, {}, commons.time}, changes); }
     void vanish(const Phrase& object, Changes& changes);
     // Lets the happenings that it knows of happen, up to the crowd's clock.
     // A world, which calls everyone by name, judges each occurrence as the one who does it would.
     void catch_up(Changes& changes, bool is_world = false);
-    // As of the last catching up; infinity if there is none.
+    // The time of the next, as of the last catching up; infinity if there is none.
     double next_happening() const { return quiet_until_; }
 
     // Stands for the atoms and happenings: two agents have the same ones exactly if this is the same phrase.
@@ -67,7 +67,9 @@ private:
     Phrase drifted(const Phrase& subject, const Held& held) const;
     Phrase supplied(const Phrase& subject, const Commons::Supplied& supplied) const;
     std::pair<double, bool> standing(const Held& held) const;
-    void index_formula(const Phrase& formula, bool is_held);
+    void rename_lore();
+    void add_formula(const Phrase& formula);
+    void remove_formula(const Phrase& formula);
     void blank(const Phrase& subject, const Phrase& source, Changes& changes);
     void reconcile(const Phrase& newcomer, Changes& changes);
 

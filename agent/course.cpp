@@ -4,15 +4,16 @@
 
 namespace hence::agent {
 
-Phrase Course::named(Phrasebook& book, Phrase phrase) const {
-    for (const auto& [fresh, value] : learned_) {
-        if (phrase.has(Op::fresh)) phrase = book.replace(phrase, fresh, value);
-    }
-    return phrase;
+Phrase Course::named(Phrasebook& book, const Phrase& phrase) const {
+    if (!phrase.has(Op::fresh)) return phrase;
+    if (const auto found = learned_.find(phrase); found != learned_.end()) return found->second;
+    SmallVector<Phrase> args;
+    for (const Phrase& arg : phrase.args()) args.push_back(named(book, arg));
+    return book.make(phrase.op(), span_of(args), phrase.head());
 }
 
 Phrase Course::learn(Phrasebook& book, const Phrase& fresh, const Phrase& value) {
-    learned_.push_back({fresh, value});
+    learned_.emplace(fresh, value);
     for (const Watch& watch : lemma->to_be_named) {
         if (watch.subject.mentions(fresh))
             named_.push_back({named(book, watch.subject), watch.expected, watch.from, watch.to});
@@ -33,10 +34,10 @@ bool Course::is_upset_by(const Phrase& subject, const Phrase& value, std::uint32
 
 std::vector<Phrase> Course::watched(std::uint32_t finished) const {
     std::vector<Phrase> subjects;
+    Set<Phrase> seen;
     for (const std::vector<Watch>* watches : {&lemma->watches, &named_}) {
         for (const Watch& watch : *watches) {
-            if (watch.to > finished && std::ranges::find(subjects, watch.subject) == subjects.end())
-                subjects.push_back(watch.subject);
+            if (watch.to > finished && seen.insert(watch.subject).second) subjects.push_back(watch.subject);
         }
     }
     return subjects;
@@ -60,7 +61,7 @@ Draft retimed(Draft draft, const Rational& now, std::span<const Undertaking> und
     Rational earliest = now, last = now;
     for (const Undertaking& undertaking : under_way) {
         if (!undertaking.deed.duration) continue;
-        finishes.emplace(*undertaking.finish(), expected_finish(undertaking, now));
+        finishes.emplace(undertaking.planned_finish(), expected_finish(undertaking, now));
         last = std::max(last, expected_finish(undertaking, now));
     }
     for (Step& step : draft.steps) {

@@ -21,10 +21,13 @@ struct Undertaking {
     std::vector<Change> started;  // its effects so far
     std::vector<Phrase> needs;    // the fluents of its throughout-condition
     std::vector<Phrase> workers;
+    Rational delay;  // how much later it began than the course has it
 
     std::optional<Rational> finish() const {
         return deed.duration ? std::optional(deed.start + *deed.duration) : std::nullopt;
     }
+    // For one with a duration. The course's steps that start at or after this time may depend on it.
+    Rational planned_finish() const { return *finish() - delay; }
 };
 
 class Course {
@@ -34,7 +37,7 @@ public:
     // The next step to begin, or null.
     const Step* next() const { return begun < lemma->plan.steps.size() ? &lemma->plan.steps[begun] : nullptr; }
     // The phrase with the run-time values that have been learned.
-    Phrase named(Phrasebook& book, Phrase phrase) const;
+    Phrase named(Phrasebook& book, const Phrase& phrase) const;
 
     // Returns an assumption of distinctness that the value breaks, if there is one.
     Phrase learn(Phrasebook& book, const Phrase& fresh, const Phrase& value);
@@ -51,8 +54,8 @@ public:
     std::uint32_t begun = 0;
 
 private:
-    std::vector<Statement> learned_;
-    std::vector<Watch> named_;
+    Map<Phrase, Phrase> learned_;
+    std::vector<Watch> named_;  // those of the lemma's that had run-time values, with what is known of them
 };
 
 // Moves each step to when those that it followed are over: at once if `eager`, and otherwise no earlier than planned.

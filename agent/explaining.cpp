@@ -45,6 +45,24 @@ std::string Mind::describe(const Phrase& subject, const Phrase& value) const {
     return commons_.describe(Statement{outward(subject), outward(value)});
 }
 
+std::string Mind::describe_surprise(const Phrase& subject, const Phrase& assumed, const Phrase& found) const {
+    return fmt::format("it assumed {}, but {}", describe(subject, assumed), describe(subject, found));
+}
+
+// The prover gives its reasons as text, with the agent under its inner name.
+std::string Mind::outward_text(std::string text) const {
+    const std::string_view inner = beliefs_.persona.inner.name(), name = beliefs_.persona.name.name();
+    const auto is_gap = [&](std::size_t at) {
+        return at == text.size() || std::string_view(" (),;\n").find(text[at]) != std::string_view::npos;
+    };
+    for (std::size_t at = text.find(inner); at != std::string::npos; at = text.find(inner, at + 1)) {
+        if ((at > 0 && !is_gap(at - 1)) || !is_gap(at + inner.size())) continue;
+        text.replace(at, inner.size(), name);
+        at += name.size();
+    }
+    return text;
+}
+
 void Mind::note(Notice::Kind kind, const Aim& aim, std::string reason) {
     note({kind, aim.id, {}, aim.favour ? aim.favour->action : aim.objective->shown, std::move(reason)});
 }
@@ -61,7 +79,7 @@ std::optional<Notice> Mind::notice() {
     notes_.erase(notes_.begin());
     std::string subject =
         first.kind == Notice::Kind::aborted ? text(first.subject) : commons_.describe(outward(first.subject));
-    return Notice{first.kind, first.goal, first.order, std::move(subject), std::move(first.reason)};
+    return Notice{first.kind, first.goal, first.order, std::move(subject), outward_text(std::move(first.reason))};
 }
 
 std::optional<Belief> Mind::belief(const Phrase& subject) {
@@ -105,6 +123,11 @@ std::optional<Intention> Mind::intention() const {
     return intention;
 }
 
+Agent::Footing Mind::footing() const {
+    if (!course_) return Agent::Footing::none;
+    return course_->lemma->is_hopeful ? Agent::Footing::hopeful : Agent::Footing::proved;
+}
+
 // A proof is not kept, since it is many times the size of its agent. The rest of the plan is proved again.
 std::string Mind::proof() {
     keep_time();
@@ -133,15 +156,15 @@ std::string Mind::why_not(GoalId goal) {
     if (outcome.theorem) return {};
     if (outcome.status != Outcome::Status::no_plan) return outcome.reason + "\n";
     if (!problem.shunned.empty()) return blame_failures(problem) + "\n";
-    return outcome.reason + "\n" + to_text(explain::why_not(inquiry.query));
+    return outward_text(outcome.reason + "\n" + to_text(explain::why_not(inquiry.query)));
 }
 
 std::string Mind::dump() {
     keep_time();
-    const auto urgency = [&](const Aim& aim) {
+    const auto rank = [&](const Aim& aim) {
         return std::tuple(aim.id == pursued_, aim.state != Aim::State::met, aim.desire.priority);
     };
-    const auto chosen = std::ranges::max_element(aims_, {}, urgency);
+    const auto chosen = std::ranges::max_element(aims_, {}, rank);
     const Inquiry inquiry(beliefs_, chosen == aims_.end() ? Problem() : problem_for(*chosen));
     return fmt::format(";; What {} takes to be so. Here it is called {}.\n{}", book_.text(beliefs_.persona.name),
                        book_.text(beliefs_.persona.inner), write_tal(inquiry.theory));

@@ -28,25 +28,16 @@ Mind::~Mind() {
 Agent::Status Mind::status() const {
     if (is_linked() || scheduler_->problem_of(*this)) return Agent::Status::thinking;
     if (course_ || !under_way_.empty()) return Agent::Status::acting;
-    const auto is_put_off = [](const Aim& aim) { return aim.state >= Aim::State::stuck; };
-    return std::ranges::any_of(aims_, is_put_off) ? Agent::Status::stuck : Agent::Status::idle;
+    return std::ranges::any_of(aims_, &Aim::is_put_off) ? Agent::Status::stuck : Agent::Status::idle;
 }
 
 GoalId Mind::want(std::shared_ptr<const Objective> objective, const Desire& desire) {
-    exact(desire.priority);
+    require_sensible(desire.priority);
     if (const Phrase& other = beliefs_.persona.other; other && objective->stated.mentions(other))
         objective = objective_of(commons_, inward(objective->stated));
     aims_.push_back({static_cast<GoalId>(++last_goal_), std::move(objective), desire});
     wake();
     return aims_.back().id;
-}
-
-GoalId Mind::request(const Phrase& asker, const Phrase& action, double priority) {
-    const Phrase interval = book_.make(Op::variable, {}, book_.name("i"));
-    const GoalId goal = want(
-        objective_of(commons_, book_.make(Op::occurs, {beliefs_.persona.inner, interval, inward(action)})), {priority});
-    aims_.back().favour = {asker, inward(action)};
-    return goal;
 }
 
 Aim* Mind::find_aim(GoalId goal) {
@@ -60,7 +51,7 @@ Aim& Mind::aim(GoalId goal) {
 }
 
 void Mind::set_priority(GoalId goal, double priority) {
-    exact(priority);
+    require_sensible(priority);
     aim(goal).desire.priority = priority;
     wake();
 }
@@ -92,28 +83,60 @@ void Mind::cancel() {
 // Decides all that takes no proving. Returns the goal that does, if any.
 Aim* Mind::deliberate() {
     review_aims();
+    if (restored_ && doubt_.empty() && under_way_.empty()) leave_course();
+    refuse_outranked_requests();
     while (Aim* best = most_pressing()) {
+        // A request that must wait for other favours is still answered at once.
+        const auto request = std::ranges::find_if(aims_, &Aim::is_unanswered);
+        if (request != aims_.end() && !best->is_unanswered()) return &*request;
         if (best->id == pursued_) {
             if (!is_over()) return doubt_.empty() ? nullptr : best;
-            const bool is_sure = doubt_.empty() && !course_->lemma->is_hopeful && !course_->lemma->branches;
-            if (is_sure || holds(beliefs_, *best->objective)) {
-                achieve(*best);
-            } else if (course_->lemma->branches) {
-                leave_course();
-            } else {
-                break_course(*best, "the goal does not hold");
-            }
+            review_outcome(*best);
         } else if (!best->favour && holds(beliefs_, *best->objective)) {
             achieve(*best);
-        } else {
-            const bool may_reuse = commons_.settings.reuse_lemmas && best->failures.empty() && under_way_.empty();
-            const auto* lemma = may_reuse ? scheduler_->library.find(best->objective->stated, beliefs_) : nullptr;
-            if (!lemma || (*lemma)->plan.end || (*lemma)->context != beliefs_.context()) return best;
-            ++commons_.counts.reuses;
-            adopt(*best, *lemma, false);
+        } else if (!reuse_lemma(*best)) {
+            return best;
         }
     }
     return nullptr;
+}
+
+// Once every step of the course is done.
+void Mind::review_outcome(Aim& aim) {
+    const Lemma& lemma = *course_->lemma;
+    const bool is_sure = doubt_.empty() && !lemma.is_hopeful && !lemma.branches;
+    if (is_sure || holds(beliefs_, *aim.objective)) {
+        achieve(aim);
+    } else if (lemma.branches) {
+        leave_course();
+    } else {
+        break_course(aim, "the goal does not hold");
+    }
+}
+
+// Adopts a lemma that needs no checking by the kernel. Says whether there was one.
+bool Mind::reuse_lemma(Aim& aim) {
+    if (!commons_.settings.reuse_lemmas || !aim.failures.empty() || !under_way_.empty()) return false;
+    const auto* lemma = scheduler_->library.find(aim.objective->stated, beliefs_);
+    if (!lemma || (*lemma)->plan.end || (*lemma)->context != beliefs_.context()) return false;
+    ++commons_.counts.reuses;
+    adopt(aim, *lemma, false);
+    return true;
+}
+
+void Mind::receive(const Problem& problem, Solution solution) {
+    Aim& solved = aim(problem.goal);
+    if (solution.lemma && solved.is_unanswered() && &solved != most_pressing()) {
+        // The plan for a favour that must wait shows only that it can be done. It is made again when its turn comes.
+        ++(solution.searched ? commons_.counts.searches : commons_.counts.reuses);
+        accept(solved);
+        return wake();
+    }
+    // A new course is made around the orders under way as they really began.
+    for (Undertaking& one : under_way_) {
+        if (solution.lemma) one.delay = 0;
+    }
+    conclude(problem, std::move(solution));
 }
 
 void Mind::review_aims() {
@@ -134,7 +157,7 @@ void Mind::review_aims() {
 }
 
 bool Mind::deserves_retry(const Aim& aim) const {
-    if (aim.state < Aim::State::stuck) return false;
+    if (!aim.is_put_off()) return false;
     const bool has_rested = commons_.time >= aim.stuck_at + commons_.settings.retry_after;
     const bool has_waited = has_rested && commons_.time > aim.stuck_at;
     if (aim.state == Aim::State::resting) return has_waited;
@@ -144,20 +167,16 @@ bool Mind::deserves_retry(const Aim& aim) const {
     return has_waited && (!aim.failures.empty() || !commons_.suppliers.empty());
 }
 
-// Also turns down the requests that would have to wait.
+// A tie goes to the goal being pursued.
+std::pair<double, bool> Mind::urgency(const Aim& aim) const {
+    const bool is_pursued = aim.id == pursued_;
+    return {aim.desire.priority + (is_pursued ? commons_.settings.commitment : 0), is_pursued};
+}
+
 Aim* Mind::most_pressing() {
-    const auto urgency = [&](const Aim& aim) {
-        const bool is_pursued = aim.id == pursued_;
-        return std::pair(aim.desire.priority + (is_pursued ? commons_.settings.commitment : 0), is_pursued);
-    };
     Aim* best = nullptr;
     for (Aim& aim : aims_) {
         if (aim.state == Aim::State::open && (!best || urgency(aim) > urgency(*best))) best = &aim;
-    }
-    for (Aim& aim : aims_) {
-        if (!aim.favour || aim.favour->accepted || &aim == best) continue;
-        give_up(aim, "it has something more pressing to do");
-        return most_pressing();
     }
     return best;
 }
@@ -202,7 +221,8 @@ void Mind::get_stuck(Aim& aim, Kind kind, std::string reason) {
 // Setbacks add up only while the agent gets no nearer, so a long errand survives any number of them.
 void Mind::break_course(Aim& aim, const std::string& reason) {
     ++commons_.counts.replans;
-    note(Kind::broken, aim, doubt_.empty() ? reason : doubt_);
+    // What raised the doubt says more than the prover does, unless it was only that the agent has been restored.
+    note(Kind::broken, aim, doubt_.empty() || (restored_ && !reason.empty()) ? reason : doubt_);
     if (const std::size_t left = rest().steps.size(); left < aim.nearest) {
         aim.nearest = left;
         aim.setbacks = 0;
@@ -213,25 +233,12 @@ void Mind::break_course(Aim& aim, const std::string& reason) {
 }
 
 void Mind::give_up(Aim& aim, std::string reason) {
-    note(aim.favour && !aim.favour->accepted ? Kind::refused : Kind::abandoned, aim, std::move(reason));
+    note(aim.is_unanswered() ? Kind::refused : Kind::abandoned, aim, std::move(reason));
     tell_asker(aim, false);
     aim.state = Aim::State::resting;
     aim.stuck_at = commons_.time;
     aim.was_stuck = true;
     end_aim(aim);
-}
-
-void Mind::tell_asker(const Aim& aim, bool committed) {
-    const auto asker = aim.favour ? scheduler_->by_name.find(aim.favour->asker) : scheduler_->by_name.end();
-    if (asker == scheduler_->by_name.end()) return;
-    Mind& other = *asker->second;
-    const Phrase action = outward(aim.favour->action);
-    // One who is waiting for a favour that has been done hears of it from the game.
-    const auto awaits = [&](const Undertaking& one) { return one.deed.action == other.inward(action); };
-    if (aim.state == Aim::State::met && std::ranges::any_of(other.under_way_, awaits)) return;
-    const Statement word{commons_.commitment(beliefs_.persona.name, action), commons_.boolean(committed)};
-    // Nobody knows better than the one who gives a promise, so this counts as seen.
-    other.observe({&word, 1}, {}, commons_.time);
 }
 
 }  // namespace hence::agent

@@ -14,12 +14,9 @@ void Mind::observe(std::span<const Statement> statements, const Phrase& source, 
     for (const auto& [subject, before, after] : changes) {
         const bool was_hearsay = before.value && before.source && before.source != commons_.from_lore;
         if (source || !was_hearsay) continue;
-        note({Notice::Kind::revised,
-              {},
-              {},
-              subject,
-              fmt::format("{} had said {}, but {}", book_.text(before.source), describe(subject, before.value),
-                          describe(subject, after))});
+        std::string reason = fmt::format("{} had said {}, but {}", book_.text(before.source),
+                                         describe(subject, before.value), describe(subject, after));
+        note({.kind = Notice::Kind::revised, .subject = subject, .reason = std::move(reason)});
     }
     absorb(changes, true);
 }
@@ -49,30 +46,40 @@ void Mind::vanish(const Phrase& object) {
 // What is not news is what the plan foresaw: the agent's own effects, and happenings that it knew of.
 void Mind::absorb(const Changes& changes, bool is_news) {
     for (const Change& change : changes) {
-        for (Aim& aim : aims_) {
-            const bool concerns = aim.objective->concerns(change.subject);
-            const bool may_unstick = is_news && aim.state == Aim::State::stuck && !aim.has_news;
-            aim.touched = aim.touched || concerns;
-            aim.has_news = aim.has_news || may_unstick;
-            if (concerns || may_unstick) wake();
-        }
+        touch_aims(change.subject, is_news);
         if (!is_news) continue;
-        for (std::size_t i = under_way_.size(); i-- > 0;) {
-            const Undertaking& one = under_way_[i];
-            if (std::ranges::find(one.needs, change.subject) == one.needs.end()) continue;
-            if (auto obstacle = Scene(beliefs_).obstacle(one.deed, Phase::throughout))
-                call_off(one.id, std::move(*obstacle));
-        }
-        if (!course_ || is_own_doing(change)) continue;
-        // To learn of an atom that was unknown takes nothing from a proof, but may dash a hope.
-        const bool is_context = is_happening(change.subject) ||
-                                (is_atom(change.subject) && (change.before.value || course_->lemma->is_hopeful));
-        if (!is_context && !course_->is_upset_by(change.subject, change.after, finished())) continue;
-        doubt(!change.before.value || is_context
-                  ? fmt::format("it learned {}", describe(change.subject, change.after))
-                  : fmt::format("it assumed {}, but {}", describe(change.subject, change.before.value),
-                                describe(change.subject, change.after)));
+        review_orders(change.subject);
+        if (course_ && !is_own_doing(change)) review_course(change);
     }
+}
+
+void Mind::touch_aims(const Phrase& subject, bool is_news) {
+    for (Aim& aim : aims_) {
+        const bool concerns = aim.objective->concerns(subject);
+        const bool may_unstick = is_news && aim.state == Aim::State::stuck && !aim.has_news;
+        aim.touched = aim.touched || concerns;
+        aim.has_news = aim.has_news || may_unstick;
+        if (concerns || may_unstick) wake();
+    }
+}
+
+// Calls off the orders that cannot go on now that the subject has changed.
+void Mind::review_orders(const Phrase& subject) {
+    for (std::size_t i = under_way_.size(); i-- > 0;) {
+        const Undertaking& one = under_way_[i];
+        if (std::ranges::count(one.needs, subject) == 0) continue;
+        if (auto obstacle = Scene(beliefs_).obstacle(one.deed, Phase::throughout))
+            call_off(one.id, std::move(*obstacle));
+    }
+}
+
+void Mind::review_course(const Change& change) {
+    const auto& [subject, before, after] = change;
+    // To learn of an atom that was unknown takes nothing from a proof, but may dash a hope.
+    const bool is_context = is_happening(subject) || (is_atom(subject) && (before.value || course_->lemma->is_hopeful));
+    if (!is_context && !course_->is_upset_by(subject, after, finished())) return;
+    doubt(before.value && !is_context ? describe_surprise(subject, before.value, after)
+                                      : "it learned " + describe(subject, after));
 }
 
 // The game may show an action's effects before it reports the action done, and a walker passes through other places.
@@ -102,6 +109,7 @@ void Mind::doubt(std::string reason) {
     wake();
 }
 
+// How many of the course's steps, from the first, are all over.
 std::uint32_t Mind::finished() const {
     std::uint32_t count = course_->begun;
     for (const Undertaking& one : under_way_) {

@@ -67,7 +67,7 @@ struct Phrase::Node {
 
     std::uint32_t uses = 0;
     Op op{};
-    std::uint64_t ops = 0;
+    std::uint64_t ops = 0;  // a bit for each operator that appears inside
     std::size_t hash = 0;
     Phrasebook* book = nullptr;
     Term frozen;
@@ -123,7 +123,8 @@ inline Phrase::~Phrase() {
 inline std::size_t Phrase::hash() const { return node_ ? node_->hash : 0; }
 inline Op Phrase::op() const { return node_->op; }
 inline bool Phrase::has(Op op) const { return (node_->ops >> index(op) & 1) != 0; }
-inline bool Phrase::is_identifier() const { return node_->ops >> index(Op::falsity) <= 1; }
+// Identifiers are made of the operators up to `falsity`.
+inline bool Phrase::is_identifier() const { return node_->ops >> (index(Op::falsity) + 1) == 0; }
 inline std::span<const Phrase> Phrase::args() const { return node_->args; }
 inline const Phrase& Phrase::head() const { return node_->leaf ? *this : node_->head; }
 inline std::string_view Phrase::name() const { return head().node_->leaf->written; }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "agent/patterns.hpp"
 #include "logic/print.hpp"
 #include "logic/state_rules.hpp"
 #include "logic/tal/formula_reader.hpp"
@@ -39,10 +40,15 @@ struct Slate {
                 add(item, repeats ? time : terms.number(*number), repeats ? *number : period);
             return;
         }
-        const Domain* shared = &theory.domain();
         const Term formula = reader.formula_at(form, time);
         if (formula.has(Op::variable) || formula.has(Op::fresh)) form.reject("a fact without variables");
-        period > 0 ? theory.add_periodic(formula, period, form.where) : theory.add(formula, form.where);
+        // A theory takes a domain of its own when it is given a law or a rule, which no agent may have.
+        const Domain* shared = &theory.domain();
+        if (period > 0) {
+            theory.add_periodic(formula, period, form.where);
+        } else {
+            theory.add(formula, form.where);
+        }
         if (&theory.domain() != shared) form.reject("a fact about the present, or a value at a numbered time");
     }
 
@@ -50,15 +56,6 @@ struct Slate {
     Terms& terms;
     FormulaReader reader;
 };
-
-// Leaves out `value` at the goal's own time, and `= true`.
-Term without_time(Terms& terms, Term term, Term time) {
-    if (term.is(Op::equal) && term[0].is(Op::value) && term[0][0] == time && term[1].is(Op::truth)) term = term[0];
-    if (term.is(Op::value) && term[0] == time) term = term[1];
-    TermList args;
-    for (const Term arg : term.args()) args.push_back(without_time(terms, arg, time));
-    return args.empty() ? term : terms.with_args(term, span_of(args));
-}
 
 }  // namespace
 
@@ -132,6 +129,27 @@ Phrase read_identifier(Commons& commons, std::string_view text) {
     return commons.book.phrase(term);
 }
 
+void require_action(const Domain& domain, Term action, Position where) {
+    const Action* known = domain.action_named(action.head());
+    if (!known) {
+        std::vector<std::string_view> names;
+        names.reserve(domain.actions.size());
+        for (const Action& other : domain.actions) names.push_back(other.name.name());
+        throw InputError(where,
+                         fmt::format("'{}' is not an action{}", action.name(), suggestion(action.name(), names)));
+    }
+    const TermList patterns = patterns_of(*known);
+    if (!patterns.empty() && std::ranges::count(patterns, action.size(), &Term::size) == 0)
+        throw InputError(where, fmt::format("expected {}, found {}", print(patterns[0]), print(action)));
+}
+
+TermList patterns_of(const Action& action) {
+    TermList patterns;
+    for (const Requirement& requirement : action.requirements) patterns.push_back(requirement.occurs[2]);
+    for (const Law& law : action.laws) patterns.push_back(law.occurs[2]);
+    return patterns;
+}
+
 Phrase read_action(Commons& commons, std::string_view text) {
     const Parsed parsed(text);
     Phrase action = read_action(commons, parsed.only("an action"));
@@ -143,13 +161,15 @@ Phrase read_action(Commons& commons, const SExpr& form) {
     Terms terms(commons.theory.shared_terms());
     const Term action = FormulaReader(terms).fluent(form);
     if (!action.is(Op::symbol)) form.reject("an action");
-    if (!commons.domain.action_named(action.head())) {
-        std::vector<std::string_view> names;
-        for (const Action& known : commons.domain.actions) names.push_back(known.name.name());
-        throw InputError(form.where,
-                         fmt::format("'{}' is not an action{}", action.name(), suggestion(action.name(), names)));
-    }
+    require_action(commons.domain, action, form.where);
     return commons.book.phrase(action);
+}
+
+std::shared_ptr<const Objective> read_goal(Commons& commons, std::string_view text) {
+    if (!text.empty()) return objective_of(commons, read_formula(commons, text, "t"));
+    const Goal* goal = commons.theory.goal();
+    if (!goal) throw InputError({}, "there is no goal; state one with (goal FORMULA)");
+    return objective_of(commons, commons.book.phrase(goal->stated));
 }
 
 std::shared_ptr<const Objective> objective_of(Commons& commons, const Phrase& goal) {
@@ -157,7 +177,8 @@ std::shared_ptr<const Objective> objective_of(Commons& commons, const Phrase& go
     Phrasebook& book = commons.book;
     slate.theory.set_goal(book.term(goal, slate.terms), {});
     const Term closed = slate.theory.goal()->formula, end = slate.terms.end();
-    Objective objective{goal, book.phrase(closed), book.phrase(without_time(slate.terms, closed, end))};
+    Objective objective{goal, book.phrase(closed)};
+    objective.shown = timeless(book, objective.closed, book.phrase(end));
     objective.drifts = closed.has(Op::clock);
     for (const Term part : conjuncts(closed)) {
         const Term core = part.is(Op::negation) ? part[0] : part;

@@ -28,7 +28,7 @@ Phrase some_outcome(Phrasebook& book, const std::vector<Consequences::Outcome>& 
 
 }  // namespace
 
-// What cannot be believed as a value, for want of another, is believed as an equation.
+// A value that depends on an unknown fluent is believed as an equation with it, unless that fluent changes too.
 void Mind::believe(const Consequences& consequences, Changes& changes) {
     std::vector<Phrase> formulas;
     for (const auto& [subject, value] : consequences.writes) {
@@ -53,76 +53,91 @@ void Mind::believe(const Consequences& consequences, Changes& changes) {
     }
 }
 
-void Mind::learn(const Undertaking& done, std::span<const Phrase> values, Held told, Changes& changes) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const auto& [fresh, subject] = done.consequences.lessons[i];
-        told.value = inward(values[i]);
-        if (fresh && course_ && done.step > 0) {
-            const Phrase interval = book_.make(Op::occurrence, {book_.number(done.step)});
-            if (const Phrase broken =
-                    course_->learn(book_, book_.make(Op::fresh, {interval}, fresh.head()), told.value))
-                doubt(fmt::format("it assumed {}, but learned {}", book_.formula_text(outward(broken)),
-                                  text(told.value)));
-        }
-        if (!subject) continue;
-        std::vector<Statement> statements{{subject, told.value}};
-        if (!is_fluent(subject))
-            statements =
-                as_statements(commons_, told.value == commons_.truth ? subject : book_.make(Op::negation, {subject}));
-        for (const auto& [known, value] : statements) {
-            const Held before = beliefs_.held(known);
-            // The plan goes on with the answer, so the agent must believe it, even over what it once saw.
-            Changes news;
-            if (before.value && before.value != value) beliefs_.overwrite(known, {value, told.source, told.time}, news);
-            Changes lesson;
-            beliefs_.take(known, {value, told.source, told.time}, lesson);
-            for (Change& change : lesson)
-                (change.subject == known && fresh ? changes : news).push_back(std::move(change));
-            absorb(news, true);
-        }
+// Gives the course the value of one of its run-time variables.
+void Mind::name_value(const Undertaking& done, const Phrase& fresh, const Phrase& value) {
+    if (!course_ || done.step == 0) return;
+    const Phrase interval = book_.make(Op::occurrence, {book_.number(done.step)});
+    if (const Phrase broken = course_->learn(book_, book_.make(Op::fresh, {interval}, fresh.head()), value))
+        doubt(fmt::format("it assumed {}, but learned {}", book_.formula_text(outward(broken)), text(value)));
+}
+
+// The plan foresaw that a run-time value would be learned, so that goes into `changes`. All else is news.
+void Mind::learn(const Consequences::Lesson& lesson, const Held& told, Changes& changes) {
+    const auto& [fresh, subject] = lesson;
+    std::vector<Statement> statements{{subject, told.value}};
+    if (!is_fluent(subject))
+        statements =
+            as_statements(commons_, told.value == commons_.truth ? subject : book_.make(Op::negation, {subject}));
+    for (const auto& [known, value] : statements) {
+        const Held answer{value, told.source, told.time};
+        Changes news, taken;
+        // The plan goes on with the answer, so the agent must believe it, even over what it once saw.
+        if (const Phrase before = beliefs_.value(known); before && before != value)
+            beliefs_.overwrite(known, answer, news);
+        beliefs_.take(known, answer, taken);
+        for (Change& change : taken) (fresh && change.subject == known ? changes : news).push_back(std::move(change));
+        absorb(news, true);
     }
 }
 
-void Mind::succeed(OrderId order, std::span<const Phrase> learned, const Phrase& source, double time) {
-    keep_time();
-    Undertaking& one = undertaking(order);
-    if (one.deed.action.has(Op::open))
-        throw InputError({}, fmt::format("{} has an argument that is not bound", text(one.deed.action)));
-    const std::vector<Consequences::Lesson>& lessons = one.consequences.lessons;
+// Throws InputError unless the game has given all that it takes to know what the action did.
+void Mind::require_complete(const Undertaking& undertaking, std::span<const Phrase> learned) const {
+    const Phrase& action = undertaking.deed.action;
+    const std::vector<Consequences::Lesson>& lessons = undertaking.consequences.lessons;
+    if (action.has(Op::open)) throw InputError({}, fmt::format("{} has an argument that is not bound", text(action)));
     if (learned.size() != lessons.size())
-        throw InputError(
-            {}, fmt::format("{} learns {} value(s), not {}", text(one.deed.action), lessons.size(), learned.size()));
+        throw InputError({},
+                         fmt::format("{} learns {} value(s), not {}", text(action), lessons.size(), learned.size()));
     for (std::size_t i = 0; i < lessons.size(); ++i) {
         if (!lessons[i].fresh && learned[i] != commons_.truth && learned[i] != commons_.falsity)
             throw InputError({}, fmt::format("expected true or false, found '{}'", book_.text(learned[i])));
     }
-    Consequences effects = one.deed.duration ? Scene(beliefs_).consequences(one.deed, Phase::finish) : one.consequences;
-    for (std::size_t i = 0; i < lessons.size(); ++i) {
-        for (Statement& write : effects.writes) {
-            if (lessons[i].fresh) write.value = book_.replace(write.value, lessons[i].fresh, inward(learned[i]));
-        }
-    }
-    const auto place = under_way_.begin() + (&one - under_way_.data());
-    const Undertaking done = std::move(one);
-    under_way_.erase(place);
+}
+
+// A check of the course that is in progress took the order to be under way, so it is stopped.
+Undertaking Mind::take_out(OrderId order) {
+    Undertaking taken = std::move(undertaking(order));
+    std::erase_if(under_way_, [&](const Undertaking& one) { return one.id == order; });
     cancel_recheck();
-    Changes changes;
+    return taken;
+}
+
+void Mind::succeed(OrderId order, std::span<const Phrase> learned, const Phrase& source, double time) {
+    keep_time();
+    const Undertaking& one = undertaking(order);
+    require_complete(one, learned);
+    Consequences effects = one.deed.duration ? Scene(beliefs_).consequences(one.deed, Phase::finish) : one.consequences;
+    const Undertaking done = take_out(order);
+    const std::vector<Consequences::Lesson>& lessons = done.consequences.lessons;
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+        if (!lessons[i].fresh) continue;
+        const Phrase value = inward(learned[i]);
+        for (Statement& write : effects.writes) write.value = book_.replace(write.value, lessons[i].fresh, value);
+        name_value(done, lessons[i].fresh, value);
+    }
     if (done.deed.actor != beliefs_.persona.inner)
         effects.writes.push_back({commons_.commitment(done.deed.actor, done.deed.action), commons_.falsity});
+
+    Changes changes;
     believe(effects, changes);
-    learn(done, learned, {{}, source, time}, changes);
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+        if (lessons[i].subject) learn(lessons[i], {inward(learned[i]), source, time}, changes);
+    }
     absorb(changes, false);
     excused_ = false;
     wake();
-    if (done.deed.duration &&
-        (is_late(*done.finish()) || *done.finish() > commons_.now + instant + exact(commons_.settings.slack)))
-        doubt(fmt::format("{} finished {}", text(done.deed.action), *done.finish() < commons_.now ? "late" : "early"));
-    if (restored_ && !done.deed.duration) restored_->steps.erase(restored_->steps.begin());
+    if (const std::optional<Rational> planned = done.finish()) {
+        const bool is_early = *planned > commons_.now + instant + exact(commons_.settings.slack);
+        if (is_early || is_late(*planned))
+            doubt(fmt::format("{} finished {}", text(done.deed.action), is_early ? "early" : "late"));
+    } else if (restored_) {
+        restored_->steps.erase(restored_->steps.begin());
+    }
+
     Aim* owner = find_aim(done.goal);
     if (!owner) return;
-    if (!owner->failures.empty())
-        std::erase_if(owner->failures,
-                      [&](const Aim::Failure& failure) { return failure.action == pattern_of(done.planned); });
+    const auto is_overcome = [&](const Aim::Failure& failure) { return failure.action == pattern_of(done.planned); };
+    std::erase_if(owner->failures, is_overcome);
     if (owner->favour && owner->favour->action == done.deed.action) achieve(*owner);
 }
 
@@ -159,13 +174,11 @@ void Mind::call_off(OrderId order, std::string reason) {
 
 // An action that does not finish is taken never to have begun: what it borrowed and spent comes back.
 void Mind::withdraw(OrderId order) {
-    Undertaking& one = undertaking(order);
+    const Undertaking one = take_out(order);
     Changes changes;
     for (const Change& effect : one.started)
         beliefs_.overwrite(effect.subject, {undone(beliefs_, effect), {}, commons_.time}, changes);
     if (course_ && one.step > 0 && one.step == course_->begun) --course_->begun;
-    under_way_.erase(under_way_.begin() + (&one - under_way_.data()));
-    cancel_recheck();
     absorb(changes, false);
 }
 

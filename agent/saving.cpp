@@ -2,6 +2,8 @@
 // docs/agents.md gives the format.
 #include <fmt/core.h>
 
+#include <array>
+
 #include "agent/mind.hpp"
 #include "agent/reading.hpp"
 #include "logic/print.hpp"
@@ -40,6 +42,43 @@ private:
     Terms terms_;
 };
 
+// The effects of an order that could not be worked out again, since the game has already shown them.
+std::vector<Statement> shown_writes(const Beliefs& beliefs, const Undertaking& undertaking) {
+    if (undertaking.deed.duration || undertaking.consequences.writes.empty()) return {};
+    const std::vector<Statement> again = Scene(beliefs).consequences(undertaking.deed, Phase::finish).writes;
+    std::vector<Statement> shown;
+    for (const Statement& write : undertaking.consequences.writes) {
+        const auto other = std::ranges::find(again, write.subject, &Statement::subject);
+        if (other != again.end() && other->value != write.value && write.value && write.value.is_identifier())
+            shown.push_back(write);
+    }
+    return shown;
+}
+
+bool is_dated(const Phrase& what) {
+    if (what.is(Op::value)) return what[0].is(Op::number) && what[1].is_identifier();
+    if (!what.is(Op::occurs) || !what[1].is(Op::interval)) return false;
+    const Phrase &from = what[1][0], &to = what[1][1];
+    return from.is(Op::number) && to.is(Op::number) && from.number() < to.number() && what[0].is_identifier() &&
+           what[2].is_identifier();
+}
+
+bool is_present_fluent(const Phrase& phrase) {
+    return is_fluent(phrase) && phrase[0].is(Op::now) && phrase[1].is(Op::symbol) && phrase[1].is_identifier();
+}
+
+bool is_of_a_proof(const Phrase& phrase) {
+    return phrase.has(Op::parameter) || phrase.has(Op::fresh) || phrase.has(Op::occurrence);
+}
+
+// Whether the phrase has one of the shapes that a Statement's subject may have.
+bool is_subject(const Phrase& phrase) {
+    if (is_fluent(phrase)) return is_present_fluent(phrase);
+    if (is_happening(phrase)) return is_dated(phrase[0]) && phrase[1].is(Op::number) && phrase[1].number() >= 0;
+    if (is_atom(phrase)) return phrase.is_identifier();
+    return is_formula(phrase) && !phrase.has(Op::variable) && !phrase.has(Op::open) && !is_of_a_proof(phrase);
+}
+
 }  // namespace
 
 std::string Mind::save() {
@@ -65,6 +104,8 @@ std::string Mind::save() {
     if (pursued_ != GoalId()) {
         const Draft draft = rest();
         saver.record("plan", index(pursued_), draft.end);
+        if (course_ ? course_->lemma->is_hopeful || course_->lemma->branches : doubt_.empty())
+            saver.record("tentative");
         for (const Step& step : draft.steps)
             saver.record("step", step.number, step.actor, step.action, step.start, step.duration);
     }
@@ -72,7 +113,9 @@ std::string Mind::save() {
     for (const Undertaking& one : under_way_) {
         saver.record("order", index(one.id), index(one.goal), one.deed.actor, one.deed.action, one.planned,
                      one.deed.start, one.deed.duration);
+        if (one.delay > 0) saver.record("delay", one.delay);
         for (const auto& [subject, before, after] : one.started) saver.record("started", subject, before.value, after);
+        for (const Statement& write : shown_writes(beliefs_, one)) saver.record("shown", write.subject, write.value);
         for (const Phrase& worker : one.workers) saver.record("by", worker);
     }
     return std::move(saver.text);
@@ -105,58 +148,83 @@ public:
 
 private:
     void read(const SExpr& form) {
-        const auto is = [&](std::string_view kind, std::size_t fields) {
-            return form.starts_with(kind) && form.size() == fields + 1;
+        struct Record {
+            std::string_view kind;
+            std::size_t fields;
+            void (Restorer::*read)(const SExpr&);
         };
-        Mind& mind = *mind_;
-        if (is("belief", 4)) return read_belief(form);
-        if (is("goal", 5)) return read_goal(form);
-        if (is("favour", 3)) {
-            if (last(mind.aims_, form).desire.standing)
-                throw InputError(form.where, "a favour cannot be a standing goal");
-            favours_.emplace_back(last(mind.aims_, form).id,
-                                  Aim::Favour{identifier(form[1]), action(form[2]), count(form[3]) > 0});
-        } else if (is("failure", 2)) {
-            last(mind.aims_, form).failures.push_back({general(action(form[1])), static_cast<int>(count(form[2]))});
-        } else if (is("tried", 1)) {
-            last(last(mind.aims_, form).failures, form).tried.push_back(action(form[1]));
-        } else if (is("plan", 2)) {
-            mind.pursued_ = static_cast<GoalId>(count(form[1]));
-            if (!mind.find_aim(mind.pursued_)) form[1].reject("the number of a goal");
-            mind.restored_ = Draft{{}, maybe_number(form[2])};
-        } else if (is("step", 5) && mind.restored_) {
-            mind.restored_->steps.push_back(
-                {argument(form[2]), action(form[3]), count(form[1]), maybe_number(form[4]), duration(form[5])});
-        } else if (is("worker", 2)) {
-            mind.workers_.push_back({identifier(form[1]), fluent(form[2])});
-        } else if (is("order", 7)) {
-            read_order(form);
-        } else if (is("started", 3)) {
-            // Read apart, since GCC 12 destroys a nested aggregate twice if a later initialiser throws.
-            const Held before{value(form[2])};
-            last(mind.under_way_, form).started.push_back({fluent(form[1]), before, value(form[3])});
-        } else if (is("by", 1)) {
-            last(mind.under_way_, form).workers.push_back(identifier(form[1]));
-        } else {
-            form.reject("a record of a saved agent");
+        static constexpr auto records = std::to_array<Record>({
+            {"belief", 4, &Restorer::read_belief},
+            {"goal", 5, &Restorer::read_goal},
+            {"favour", 3, &Restorer::read_favour},
+            {"failure", 2, &Restorer::read_failure},
+            {"tried", 1, &Restorer::read_tried},
+            {"plan", 2, &Restorer::read_plan},
+            {"tentative", 0, &Restorer::read_tentative},
+            {"step", 5, &Restorer::read_step},
+            {"worker", 2, &Restorer::read_worker},
+            {"order", 7, &Restorer::read_order},
+            {"delay", 1, &Restorer::read_delay},
+            {"started", 3, &Restorer::read_started},
+            {"shown", 2, &Restorer::read_shown},
+            {"by", 1, &Restorer::read_by},
+        });
+        for (const Record& record : records) {
+            if (form.starts_with(record.kind) && form.size() == record.fields + 1) return (this->*record.read)(form);
         }
+        form.reject("a record of a saved agent");
     }
+
+    void read_favour(const SExpr& form) {
+        const Aim& aim = last(mind_->aims_, form);
+        if (aim.desire.standing) throw InputError(form.where, "a favour cannot be a standing goal");
+        favours_.emplace_back(aim.id, Aim::Favour{identifier(form[1]), action(form[2]), count(form[3]) > 0});
+    }
+
+    void read_failure(const SExpr& form) {
+        last(mind_->aims_, form).failures.push_back({general(action(form[1])), static_cast<int>(count(form[2]))});
+    }
+
+    void read_tried(const SExpr& form) {
+        last(last(mind_->aims_, form).failures, form).tried.push_back(action(form[1]));
+    }
+
+    void read_plan(const SExpr& form) {
+        mind_->pursued_ = static_cast<GoalId>(count(form[1]));
+        if (!mind_->find_aim(mind_->pursued_)) form[1].reject("the number of a goal");
+        mind_->restored_ = Draft{{}, maybe_number(form[2])};
+    }
+
+    // The steps of a hopeful or a branching plan do not prove the goal by themselves.
+    void read_tentative(const SExpr& /*form*/) { is_provable_ = false; }
+
+    void read_step(const SExpr& form) {
+        if (!mind_->restored_) form.reject("a plan before its steps");
+        mind_->restored_->steps.push_back(
+            {argument(form[2]), action(form[3]), count(form[1]), maybe_number(form[4]), duration(form[5])});
+    }
+
+    void read_worker(const SExpr& form) { mind_->workers_.push_back({identifier(form[1]), fluent(form[2])}); }
+
+    void read_delay(const SExpr& form) { last(mind_->under_way_, form).delay = number(form[1]); }
+
+    void read_started(const SExpr& form) {
+        // Read apart, since GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+        const Held before{value(form[2])};
+        last(mind_->under_way_, form).started.push_back({fluent(form[1]), before, value(form[3])});
+    }
+
+    // The steps begin with this order, so a proof of them would count its effect twice.
+    void read_shown(const SExpr& form) {
+        last(mind_->under_way_, form).consequences.writes.push_back({fluent(form[1]), identifier(form[2])});
+        is_provable_ = false;
+    }
+
+    void read_by(const SExpr& form) { last(mind_->under_way_, form).workers.push_back(identifier(form[1])); }
 
     void read_belief(const SExpr& form) {
         const Phrase subject = required(form[1]), held = value(form[2]);
-        const auto is_happening_at = [](const Phrase& what) {
-            if (what.is(Op::value)) return what[0].is(Op::number) && what[1].is_identifier();
-            return what.is(Op::occurs) && what[1].is(Op::interval) && what[1][0].is(Op::number) &&
-                   what[1][1].is(Op::number) && what[1][0].number() < what[1][1].number() && what[0].is_identifier() &&
-                   what[2].is_identifier();
-        };
-        const bool fits = is_fluent(subject) ? bool(fluent(form[1]))
-                          : is_happening(subject)
-                              ? is_happening_at(subject[0]) && subject[1].is(Op::number) && subject[1].number() >= 0
-                          : is_atom(subject)
-                              ? subject.is_identifier()
-                              : is_formula(subject) && !subject.has(Op::variable) && !subject.has(Op::open);
-        if (!fits || is_of_a_proof(subject)) form[1].reject("a fluent or a fact");
+        if (!is_subject(subject)) form[1].reject("a fluent or a fact");
         const bool takes_any_value = is_fluent(subject) || (is_happening(subject) && subject[0].is(Op::value));
         if (held && !takes_any_value && held != commons_.truth && (held != commons_.falsity || !is_atom(subject)))
             form[2].reject("a truth value");
@@ -205,13 +273,22 @@ private:
             if (!known || known->durative != one.deed.duration.has_value() || (!known->durative && !leads)) {
                 mind.call_off(one.id, "the theory has changed");
             } else if (!one.deed.action.has(Op::open)) {
-                mind.foresee(one);
+                foresee(one);
             }
         }
         // Last, since an agent that is destroyed takes back its promises.
         for (auto& [goal, favour] : favours_) mind.aim(goal).favour = std::move(favour);
-        mind.doubt("the theory has changed since it was saved");
+        if (is_provable_) mind.doubt("it has been restored");
         mind.wake();
+    }
+
+    void foresee(Undertaking& undertaking) {
+        const std::vector<Statement> shown = std::move(undertaking.consequences.writes);
+        mind_->foresee(undertaking);
+        for (Statement& write : undertaking.consequences.writes) {
+            const auto saved = std::ranges::find(shown, write.subject, &Statement::subject);
+            if (saved != shown.end()) write.value = saved->value;
+        }
     }
 
     template <class Item>
@@ -220,9 +297,6 @@ private:
         return items.back();
     }
 
-    static bool is_of_a_proof(const Phrase& phrase) {
-        return phrase.has(Op::parameter) || phrase.has(Op::fresh) || phrase.has(Op::occurrence);
-    }
     static bool is_nothing(const SExpr& form) { return form.is_list() && form.size() == 0; }
     Phrase required(const SExpr& form) { return commons_.book.phrase(read_exact(terms_, form)); }
     Phrase general(const Phrase& phrase) {
@@ -238,8 +312,7 @@ private:
 
     Phrase fluent(const SExpr& form) {
         Phrase read = required(form);
-        if (!is_fluent(read) || !read[0].is(Op::now) || !read[1].is(Op::symbol) || !read[1].is_identifier())
-            form.reject("(value t-now FLUENT)");
+        if (!is_present_fluent(read)) form.reject("(value t-now FLUENT)");
         return read;
     }
 
@@ -291,6 +364,7 @@ private:
     Terms terms_;
     std::unique_ptr<Mind> mind_;
     std::vector<std::pair<GoalId, Aim::Favour>> favours_;
+    bool is_provable_ = true;  // if not, the agent plans afresh once the order under way is over
 };
 
 std::unique_ptr<Mind> Mind::restore(const std::shared_ptr<Scheduler>& scheduler, std::string_view saved) {

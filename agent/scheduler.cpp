@@ -133,7 +133,7 @@ void Scheduler::run(std::unique_ptr<Worker> worker, Meter& meter) {
         (*std::exchange(worker->errand, nullptr))();
     }
     worker->settle_up();
-    thinker.conclude(std::exchange(worker->problem, {}), std::exchange(worker->solution, {}));
+    thinker.receive(std::exchange(worker->problem, {}), std::exchange(worker->solution, {}));
     retire(std::move(worker));
 }
 
@@ -144,6 +144,7 @@ void Scheduler::retire(std::unique_ptr<Worker> worker) {
 
 bool Scheduler::think(const Allowance& allowance) {
     Meter meter(allowance, commons->counts);
+    // Paused searches and new problems get equal shares of the work.
     std::uint64_t next_turn = 0;
     while ((!waiting_.empty() || !paused_.empty()) && !meter.is_out()) {
         const bool is_crowded = waiting_.empty() || paused_.size() >= most_paused;

@@ -16,7 +16,7 @@ public:
     virtual const Beliefs& beliefs() const = 0;
     // Nothing if it has nothing to think about.
     virtual std::optional<Problem> pose() = 0;
-    virtual void conclude(const Problem& problem, Solution solution) = 0;
+    virtual void receive(const Problem& problem, Solution solution) = 0;
 };
 
 class Scheduler {

@@ -26,11 +26,11 @@ inline bool is_formula(const Phrase& subject) { return subject.op() >= Op::equal
 struct Objective {
     Phrase stated, closed;          // as in Goal
     Phrase shown;                   // without the times that go without saying
-    std::vector<Statement> parts;   // the fluents that it reads, each with the value that it asks for, if it just does
+    std::vector<Statement> parts;   // the fluents that it reads; one that it simply sets equal to a value has that
     std::vector<Statement> denied;  // values that it asks them not to have
-    bool plain = true;              // it asks just that, and nothing else
-    bool vague = false;             // it may read other fluents
-    bool drifts = false;            // it may change with the clock alone
+    bool plain = true;              // those values are all that it asks
+    bool vague = false;             // it may also read fluents that are not among the parts
+    bool drifts = false;            // its truth may change with the clock alone
 
     bool concerns(const Phrase& subject) const {
         return vague || !is_fluent(subject) || std::ranges::find(parts, subject, &Statement::subject) != parts.end();

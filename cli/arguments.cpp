@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.hpp"
+#include "logic/source.hpp"
 
 namespace hence::cli {
 namespace {
@@ -9,7 +10,7 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
     const auto add = [&]<class Value>(Value* target) {
         if constexpr (std::is_same_v<Value, bool>) {
             return app.add_flag(parameter.name, *target, parameter.help);
-        } else if constexpr (std::is_same_v<Value, double>) {
+        } else if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
             return app.add_option(parameter.name, *target, parameter.help)
                 ->check(CLI::Range(0.0, 1e9))
                 ->capture_default_str();
@@ -22,6 +23,15 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
     if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices));
 }
 
+void require_command(const std::string& name, const std::vector<Command>& commands) {
+    std::vector<std::string_view> names;
+    names.reserve(commands.size());
+    for (const Command& command : commands) names.push_back(command.name);
+    if (std::ranges::count(names, name) > 0) return;
+    const std::string hint = suggestion(name, names);
+    throw InputError({}, "'" + name + "' is not a command" + (hint.empty() ? "; try --help" : hint));
+}
+
 }  // namespace
 
 Exit run_command_line(int argc, char** argv, const std::vector<Command>& commands) {
@@ -30,9 +40,11 @@ Exit run_command_line(int argc, char** argv, const std::vector<Command>& command
     app.require_subcommand(1);
     for (const Command& command : commands) {
         CLI::App* parser = app.add_subcommand(command.name, command.help);
+        // Only the command that is named needs its parameters, and setting them up takes time.
         if (argc < 2 || command.name != argv[1]) continue;
         for (const Parameter& parameter : command.parameters) add_parameter(*parser, parameter);
     }
+    if (argc >= 2 && argv[1][0] != '-') require_command(argv[1], commands);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -16,12 +16,12 @@ struct CheckArguments : SessionArguments {
 
 Exit run_check(const CheckArguments& arguments) {
     Session session(arguments);
-    Text text = read_file(arguments.proof);
-    const Source source(std::move(text.name), std::move(text.contents));
+    const Source source = read_source(arguments.proof);
     Proof proof = read_proof(source, session.query.terms);
     if (proof.claim == Proof::Claim::plan) narration::require_consistent_facts(session.query);
     try {
         const Theorem theorem = check(session.query, std::move(proof));
+        session.clear_progress();
         const std::vector<Line>& lines = theorem.proof().lines;
         print_out(fmt::format("accepted: {}\n{} lines, {} occurrences assumed, {} steps rest on Z3\n",
                               print_formula(lines.back().formula), lines.size(),
@@ -29,6 +29,7 @@ Exit run_check(const CheckArguments& arguments) {
                               std::ranges::count(lines, Rule::arithmetic, &Line::rule)));
         return Exit::proved;
     } catch (const Rejected& fault) {
+        session.clear_progress();
         print_out(fmt::format("rejected: {}\n", fault.what()));
         return Exit::refuted;
     }

@@ -13,7 +13,9 @@ enum class Exit : int { proved = 0, refuted = 1, bad_input = 2, gave_up = 3, bug
 
 struct Parameter {
     std::string name;  // "--name", or a bare word for a positional one
-    std::variant<bool*, double*, std::string*, std::optional<std::string>*, std::vector<std::string>*> target;
+    std::variant<bool*, double*, std::optional<double>*, std::string*, std::optional<std::string>*,
+                 std::vector<std::string>*>
+        target;
     std::string help;
     std::vector<std::string> choices = {};
     bool required = false;

@@ -27,6 +27,11 @@ bool write_all(const std::string& path, std::string_view contents) {
 
 }  // namespace
 
+Source read_source(const std::string& path) {
+    Text text = read_file(path);
+    return {std::move(text.name), std::move(text.contents)};
+}
+
 void write_file(const std::string& path, std::string_view contents) {
     std::error_code ignored;
     const fs::file_status status = fs::symlink_status(path, ignored);

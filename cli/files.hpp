@@ -9,6 +9,8 @@
 
 namespace hence::cli {
 
+Source read_source(const std::string& path);
+
 // The file is written whole or not at all.
 void write_file(const std::string& path, std::string_view contents);
 

@@ -18,24 +18,13 @@ Exit fail(Exit code, std::string_view label, std::string_view message) {
 Exit run(int argc, char** argv) {
     using namespace hence::cli;
     try {
-        const Exit code = run_command_line(argc, argv,
-                                           {
-                                               plan_command(),
-                                               prove_command(),
-                                               ask_command(),
-                                               why_command(),
-                                               lint_command(),
-                                               repl_command(),
-                                               check_command(),
-                                               validate_command(),
-                                               translate_command(),
-                                               run_command(),
-                                               serve_command(),
-                                               route_command(),
-                                           });
-        return std::fflush(stdout) == 0 && std::ferror(stdout) == 0
-                   ? code
-                   : fail(Exit::bad_input, "error: ", "cannot write the output");
+        const std::vector<Command> commands{plan_command(),      prove_command(), ask_command(),   why_command(),
+                                            lint_command(),      repl_command(),  check_command(), validate_command(),
+                                            translate_command(), run_command(),   serve_command(), route_command()};
+        const Exit code = run_command_line(argc, argv, commands);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw hence::InputError({}, "cannot write the output");
+        return code;
     } catch (const hence::InputError& error) {
         return fail(Exit::bad_input, "", error.what());
     } catch (const hence::LimitReached& limit) {

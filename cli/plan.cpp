@@ -1,10 +1,9 @@
 // plan, prove and validate: the commands that end in a plan.
 #include "extract/plan.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
+#include "cli/failure.hpp"
 #include "cli/files.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
@@ -43,6 +42,7 @@ struct PlanArguments : SessionArguments {
         return parameters(own);
     }
 
+    // `validate` may write the plan back to where it read it.
     void clear_outputs() const {
         for (const std::optional<std::string>& path : {plan_file, proof_file}) {
             if (!path) continue;
@@ -70,19 +70,11 @@ std::string render_proof(const Theorem& theorem, const PlanArguments& arguments,
     return render_fitch(theorem, theory, style);
 }
 
-Exit report_failure(const Outcome& outcome, const PlanArguments& arguments, Query& query) {
-    const bool as_json = arguments.format == "json";
-    if (arguments.plan.empty() || outcome.status != Outcome::Status::no_plan)
-        return report_no_plan(outcome, query, arguments.format);
-    print_failure(
-        as_json ? render_json_failure("no-plan", outcome.reason) : fmt::format("invalid: {}\n", outcome.reason),
-        arguments.format);
-    return Exit::refuted;
-}
-
 Exit report(const Outcome& outcome, const PlanArguments& arguments, Session& session) {
     session.clear_progress();
-    if (!outcome.theorem) return report_failure(outcome, arguments, session.query);
+    if (outcome.status == Outcome::Status::no_plan && !arguments.plan.empty())
+        return report_invalid(outcome.reason, arguments.format);
+    if (!outcome.theorem) return report_no_plan(outcome, session.query, arguments.format);
     const Theorem& theorem = *outcome.theorem;
     const Plan plan(theorem);
     if (arguments.proof_file) write_file(*arguments.proof_file, write_proof(theorem.proof()));
@@ -91,6 +83,22 @@ Exit report(const Outcome& outcome, const PlanArguments& arguments, Session& ses
         print_out(render_proof(theorem, arguments, session.loaded.theory) + "\n");
     print_out(render(theorem, plan, arguments.format, session.loaded));
     return Exit::proved;
+}
+
+Exit run_search(const PlanArguments& arguments) {
+    arguments.clear_outputs();
+    Session session(arguments);
+    const Options options{chosen<Search>(search_names, arguments.search), arguments.optimal,
+                          chosen<Heuristic>(heuristic_names, arguments.heuristic)};
+    return report(plan(session.query, options, session.statistics), arguments, session);
+}
+
+Exit run_validate(const PlanArguments& arguments) {
+    arguments.clear_outputs();
+    Session session(arguments);
+    const Source source = read_source(arguments.plan);
+    const Advice advice = read_plan(source, session.query);
+    return report(validate(session.query, advice, session.statistics), arguments, session);
 }
 
 Command search_command(std::string name, std::string help, bool shows_proof) {
@@ -106,33 +114,22 @@ Command search_command(std::string name, std::string help, bool shows_proof) {
         parameters.push_back(
             {"--line", &arguments->line, "Show only this line of the proof, and those that it rests on"});
     }
-    return {std::move(name), std::move(help), std::move(parameters), [arguments] {
-                arguments->clear_outputs();
-                Session session(*arguments);
-                const Options options{chosen<Search>(search_names, arguments->search), arguments->optimal,
-                                      chosen<Heuristic>(heuristic_names, arguments->heuristic)};
-                return report(plan(session.query, options, session.statistics), *arguments, session);
-            }};
+    return {std::move(name), std::move(help), std::move(parameters), [arguments] { return run_search(*arguments); }};
 }
 
 }  // namespace
 
 Command plan_command() { return search_command("plan", "Prove the goal and print the plan", false); }
 
-Command prove_command() { return search_command("prove", "The same, printing the proof and then the plan", true); }
+Command prove_command() {
+    return search_command("prove", "Prove the goal, and print the proof and then the plan", true);
+}
 
 Command validate_command() {
     const auto arguments = std::make_shared<PlanArguments>();
     return {"validate", "Prove a plan that was made elsewhere, or say which step fails and why",
             arguments->with_output({{"--plan", &arguments->plan, "The plan, in the IPC format", {}, true}}),
-            [arguments] {
-                arguments->clear_outputs();
-                Session session(*arguments);
-                Text text = read_file(arguments->plan);
-                const Source source(std::move(text.name), std::move(text.contents));
-                const Advice advice = read_plan(source, session.query);
-                return report(validate(session.query, advice, session.statistics), *arguments, session);
-            }};
+            [arguments] { return run_validate(*arguments); }};
 }
 
 }  // namespace hence::cli

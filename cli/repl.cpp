@@ -1,30 +1,38 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <iomanip>
 #include <sstream>
 
 #include "cli/ask.hpp"
+#include "cli/failure.hpp"
 #include "cli/files.hpp"
 #include "cli/session.hpp"
+#include "cli/signals.hpp"
 #include "cli/terminal.hpp"
 #include "cli/why.hpp"
 #include "cli/workbench.hpp"
 #include "extract/text.hpp"
+#include "extract/typography.hpp"
 
 namespace hence::cli {
 namespace {
 
+// A file name with spaces may be put in double quotes.
 std::vector<std::string> words_of(const std::string& text) {
     std::istringstream stream(text);
     std::vector<std::string> words;
-    for (std::string word; stream >> word;) words.push_back(word);
+    for (std::string word; stream >> std::quoted(word);) words.push_back(word);
     return words;
 }
 
 bool has_open_bracket(const std::string& text) {
     const Source source("input", text);
     std::ptrdiff_t open = 0;
-    for (const Token& token : tokenize(source)) open += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
+    for (const Token& token : tokenize(source)) {
+        if (token.text == "(") ++open;
+        if (token.text == ")") --open;
+    }
     return open > 0;
 }
 
@@ -40,15 +48,15 @@ public:
         });
         const LineReader reader;
         if (reader.is_interactive()) print_out("Type help for the commands, and quit or Ctrl-D to leave.\n");
-        while (std::optional<std::string> text = is_over_ ? std::nullopt : reader.read("hence> ")) {
+        while (!is_over_) {
             try {
-                for (std::optional<std::string> more; has_open_bracket(*text) && (more = reader.read("   ... "));)
-                    text->append("\n").append(*more);
-                obey(*text);
+                obey(read_command(reader));
             } catch (const InputError& error) {
                 print_out(fmt::format("{}\n", error.what()));
             } catch (const LimitReached& limit) {
                 print_out(fmt::format("gave up: {}\n", limit.what()));
+            } catch (const std::bad_alloc&) {
+                print_out("gave up: the memory limit was reached\n");
             }
         }
         return Exit::proved;
@@ -77,20 +85,31 @@ private:
         return all;
     }
 
-    void obey(const std::string& text) {
-        const std::vector<std::string> words = words_of(text);
-        if (words.empty() || words[0].starts_with(';')) return;
-        const auto order = std::ranges::find(orders(), words[0], &Order::name);
+    // An open bracket continues on the next line. The end of the input reads as `quit`.
+    static std::string read_command(const LineReader& reader) {
+        if (reader.is_interactive()) watch_for_interrupt();
+        std::string text = reader.read("hence> ").value_or("quit");
+        while (has_open_bracket(text)) {
+            const std::optional<std::string> more = reader.read("   ... ");
+            if (!more) break;
+            text.append("\n").append(*more);
+        }
+        return text;
+    }
+
+    void obey(std::string_view text) {
+        const std::string_view name = take_word(text);
+        if (name.empty() || name.starts_with(';')) return;
+        const auto order = std::ranges::find(orders(), fold_case(name), &Order::name);
         if (order == orders().end()) {
             std::vector<std::string_view> names;
             for (const Order& known : orders()) names.push_back(known.name);
-            const std::string hint = suggestion(words[0], names);
-            throw InputError({}, fmt::format("'{}' is not a command{}", words[0], hint.empty() ? "; try help" : hint));
+            const std::string hint = suggestion(name, names);
+            throw InputError({}, fmt::format("'{}' is not a command{}", name, hint.empty() ? "; try help" : hint));
         }
-        if (words.size() == 1 && !order->operand.empty() && !order->operand.starts_with('['))
+        if (text.empty() && !order->operand.empty() && !order->operand.starts_with('['))
             throw InputError({}, fmt::format("expected {} {}", order->name, order->operand));
-        (this->*order->run)(
-            words.size() == 1 ? "" : text.substr(text.find(words[1], text.find(words[0]) + words[0].size())));
+        (this->*order->run)(std::string(text));
     }
 
     // The change is kept only if the theory then loads.

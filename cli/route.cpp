@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <cstdio>
 
 #include "agent/route/corners.hpp"
 #include "agent/route/picture.hpp"
 #include "agent/route/reader.hpp"
-#include "cli/command.hpp"
 #include "cli/files.hpp"
+#include "cli/session.hpp"
+#include "cli/signals.hpp"
 
 namespace hence::cli {
 namespace {
@@ -16,46 +17,64 @@ struct RouteArguments {
     double time = 0, time_limit = 300;
 };
 
-Source source_of(const std::string& path) {
-    Text text = read_file(path);
-    return {std::move(text.name), std::move(text.contents)};
+// A map with its overlays, and who walks on it.
+struct Ground {
+    explicit Ground(const RouteArguments& arguments) : grid(route::read_map(read_source(arguments.files[0]))) {
+        for (const std::string& overlay : std::span(arguments.files).subspan(1))
+            route::apply_overlay(grid, read_source(overlay));
+        creature = route::read_creature(grid, Source("--creature", arguments.creature));
+    }
+
+    std::optional<route::Route> find(route::Stop start, const route::Destination& destination, Budget& budget) {
+        if (!grid.is_floor(grid.index(start.cell))) return std::nullopt;
+        return router.find(grid, creature, start, destination, budget);
+    }
+
+    route::Grid grid;
+    route::Creature creature;
+    route::Router router;
+};
+
+Exit answer_scenario(const RouteArguments& arguments, Ground& ground, Budget& budget) {
+    const auto queries = route::read_scenario(ground.grid, read_source(*arguments.scenario));
+    std::optional<route::CornerGraph> corners;
+    if (ground.grid.is_uniform()) corners.emplace(ground.grid, budget);
+    const auto time_between = [&](route::Cell start, route::Cell goal) {
+        if (corners) return corners->length(start, goal) / ground.creature.speed;
+        const std::optional<route::Route> found = ground.find({start, arguments.time}, goal, budget);
+        return found ? found->back().arrival - arguments.time : route::forever;
+    };
+    for (const auto& [start, goal] : queries) {
+        const double time = time_between(start, goal);
+        print_out(time == route::forever ? "inf\n" : route::format_time(time) + "\n");
+    }
+    return Exit::proved;
+}
+
+Exit draw_route(const RouteArguments& arguments, Ground& ground, Budget& budget) {
+    const route::Cell start = route::read_cell(ground.grid, Source("--from", *arguments.from));
+    const route::Destination destination = route::read_destination(ground.grid, Source("--to", *arguments.to));
+    const std::optional<route::Route> found = ground.find({start, arguments.time}, destination, budget);
+    const bool is_picture = arguments.format == "svg";
+    if (!found) {
+        std::fputs("no route\n", is_picture ? stderr : stdout);
+        return Exit::refuted;
+    }
+    print_out((is_picture ? route::render_svg : route::render_text)(ground.grid, ground.creature, *found));
+    return Exit::proved;
 }
 
 Exit run_route(const RouteArguments& arguments) {
-    if (arguments.scenario ? arguments.from || arguments.to : !arguments.from || !arguments.to) {
+    if (arguments.scenario ? arguments.from || arguments.to : !arguments.from || !arguments.to)
         throw InputError({}, "give either --scen, or both --from and --to");
-    }
     Budget budget;
-    budget.deadline =
-        Budget::Clock::now() + std::chrono::milliseconds(static_cast<std::int64_t>(1000 * arguments.time_limit));
-    route::Grid grid = route::read_map(source_of(arguments.files[0]));
-    for (const std::string& overlay : std::span(arguments.files).subspan(1))
-        route::apply_overlay(grid, source_of(overlay));
-    const route::Creature creature = route::read_creature(grid, Source("--creature", arguments.creature));
-    route::Router router;
-    const auto find = [&](route::Cell start, const route::Destination& destination) {
-        const bool can_stand = grid.is_floor(grid.index(start));
-        return can_stand ? router.find(grid, creature, {start, arguments.time}, destination, budget) : std::nullopt;
-    };
-    if (arguments.scenario) {
-        const auto queries = route::read_scenario(grid, source_of(*arguments.scenario));
-        std::optional<route::CornerGraph> corners;
-        if (grid.is_uniform()) corners.emplace(grid, budget);
-        for (const auto& [start, goal] : queries) {
-            const std::optional<route::Route> found = corners ? std::nullopt : find(start, goal);
-            const double time = corners ? corners->length(start, goal) / creature.speed
-                                : found ? found->back().arrival - arguments.time
-                                        : route::forever;
-            print_out(time == route::forever ? "inf\n" : route::format_time(time) + "\n");
-        }
-        return Exit::proved;
-    }
-    const route::Cell start = route::read_cell(grid, Source("--from", *arguments.from));
-    const std::optional<route::Route> found = find(start, route::read_destination(grid, Source("--to", *arguments.to)));
-    print_out(!found                      ? "no route\n"
-              : arguments.format == "svg" ? route::render_svg(grid, creature, *found)
-                                          : route::render_text(grid, creature, *found));
-    return found ? Exit::proved : Exit::refuted;
+    budget.deadline = deadline_after(arguments.time_limit);
+    budget.on_poll = stop_if_interrupted;
+    Ground ground = [&] {
+        const ReadingGuard guard(arguments.time_limit);
+        return Ground(arguments);
+    }();
+    return arguments.scenario ? answer_scenario(arguments, ground, budget) : draw_route(arguments, ground, budget);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ struct RunArguments {
     SessionArguments session;
     std::vector<std::string> worlds, followed;
     double seed = 1;
-    double until = 0;
+    std::optional<double> until;
     std::string player;
     bool verbose = false;
 };
@@ -28,18 +28,16 @@ std::optional<std::string> prompt_player(std::string_view answer) {
 
 Exit run_world(const RunArguments& arguments) {
     Session session(arguments.session);
-    std::vector<agent::Lore::File> world;
-    for (const std::string& path : arguments.worlds) {
-        Text text = read_file(path);
-        world.push_back({std::move(text.name), std::move(text.contents)});
-    }
+    std::vector<Text> world;
+    world.reserve(arguments.worlds.size());
+    for (const std::string& path : arguments.worlds) world.push_back(read_file(path));
     // A person may take as long as they like.
     if (!arguments.player.empty()) session.budget.deadline = Budget::Clock::time_point::max();
     agent::Simulation simulation(
         agent::Lore({session.loaded.theory.branch(), session.loaded.vocabulary}), std::move(world),
         {.settings = {.warm_up = false, .work_limit = UINT64_MAX, .memory_limit = session.budget.memory_limit},
          .seed = static_cast<std::uint64_t>(arguments.seed),
-         .until = arguments.until > 0 ? std::optional(arguments.until) : std::nullopt,
+         .until = arguments.until,
          .find = find_include,
          .print =
              [&](std::string_view text) {

@@ -4,35 +4,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 
 #include "cli/files.hpp"
+#include "cli/signals.hpp"
 
 namespace hence::cli {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-// A second Ctrl-C ends the process at once.
-void note_interrupt(int signal) {
-    interrupted = 1;
-    std::signal(signal, SIG_DFL);
-}
-
-// Reading spends no budget, so a timer ends the process if it outlasts the time limit. Nothing is half written then.
-class ReadingTimer {
-public:
-    explicit ReadingTimer(double seconds) {
-        std::signal(SIGALRM, [](int) {
-            constexpr std::string_view message = "gave up: the time limit was reached while reading\n";
-            std::ignore = write(STDERR_FILENO, message.data(), message.size());
-            _exit(static_cast<int>(Exit::gave_up));
-        });
-        alarm(1 + static_cast<unsigned>(seconds));
-    }
-    ~ReadingTimer() { alarm(0); }
-};
 
 // The budget counts only what searches hold. This catches the rest, Z3 included, as a failed allocation.
 void cap_memory([[maybe_unused]] std::size_t bytes) {
@@ -46,6 +24,11 @@ void cap_memory([[maybe_unused]] std::size_t bytes) {
 }
 
 }  // namespace
+
+Budget::Clock::time_point deadline_after(double seconds) {
+    const std::chrono::duration<double> allowed(seconds);
+    return Budget::Clock::now() + std::chrono::duration_cast<Budget::Clock::duration>(allowed);
+}
 
 std::vector<Parameter> SessionArguments::parameters(const std::vector<Parameter>& more) {
     std::vector<Parameter> all{
@@ -72,24 +55,25 @@ Session::Session(const SessionArguments& arguments, const std::function<Loaded()
     : loaded(load_within_limits(arguments, load)),
       query(loaded.theory, budget, arithmetic),
       shows_statistics_(arguments.stats) {
-    interrupted = 0;
-    std::signal(SIGINT, note_interrupt);
     next_progress_ = began_ + std::chrono::seconds(1);
     if (arguments.trace) statistics.trace = [](std::string_view move) { fmt::print(stderr, "{}\n", move); };
     budget.on_poll = [this, on_terminal = isatty(STDERR_FILENO) != 0 && !arguments.trace] {
-        if (interrupted != 0) throw LimitReached("interrupted");
+        stop_if_interrupted();
         if (on_terminal) show_progress();
     };
 }
 
 Loaded Session::load_within_limits(const SessionArguments& arguments, const std::function<Loaded()>& load) {
-    const std::chrono::duration<double> allowed(arguments.time_limit);
-    budget.deadline = Budget::Clock::now() + std::chrono::duration_cast<Budget::Clock::duration>(allowed);
+    budget.deadline = deadline_after(arguments.time_limit);
     budget.memory_limit = static_cast<std::size_t>(arguments.memory_limit * (1 << 20));
     cap_memory(budget.memory_limit);
-    const ReadingTimer limit(arguments.time_limit);
     const PhaseTimer timer(statistics, "reading");
-    return load ? load() : load_and_warn(arguments.files, arguments.goal);
+    if (load) {
+        watch_for_interrupt();
+        return load();
+    }
+    const ReadingGuard guard(arguments.time_limit);
+    return load_and_warn(arguments.files, arguments.goal);
 }
 
 void Session::show_progress() {

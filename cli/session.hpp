@@ -8,6 +8,8 @@
 
 namespace hence::cli {
 
+Budget::Clock::time_point deadline_after(double seconds);
+
 struct SessionArguments {
     std::vector<std::string> files;
     std::optional<std::string> goal;
@@ -24,7 +26,7 @@ struct SessionArguments {
 
 class Session {
 public:
-    // `load`, if given, takes the place of reading the arguments' files.
+    // `load`, if given, takes the place of reading the arguments' files, and no signal ends the process during it.
     explicit Session(const SessionArguments& arguments, const std::function<Loaded()>& load = {});
     // Prints the statistics, if they were asked for.
     ~Session();

@@ -1,17 +1,15 @@
-// why and lint.
 #include "cli/why.hpp"
 
 #include <fmt/core.h>
 
 #include <charconv>
 
+#include "cli/failure.hpp"
 #include "cli/files.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "extract/json.hpp"
 #include "extract/rationale.hpp"
-#include "prover/explain/lint.hpp"
-#include "prover/explain/why_not.hpp"
 
 namespace hence::cli {
 namespace {
@@ -25,19 +23,10 @@ Exit run_why(const WhyArguments& arguments) {
     Session session(arguments);
     const Outcome outcome = plan(session.query, {}, session.statistics);
     session.clear_progress();
-    const bool as_json = arguments.format == "json";
     if (!outcome.theorem) return report_no_plan(outcome, session.query, arguments.format);
     const Explanation explanation = explain_plan(*outcome.theorem, session.loaded.theory, arguments.question);
-    print_out(as_json ? render_json_explanation(explanation) : fitted(to_text(explanation)));
+    print_out(arguments.format == "json" ? render_json_explanation(explanation) : fitted(to_text(explanation)));
     return Exit::proved;
-}
-
-Exit run_lint(const SessionArguments& arguments) {
-    Session session(arguments);
-    const std::vector<explain::Finding> findings = explain::lint(session.query);
-    session.clear_progress();
-    for (const auto& [where, message] : findings) print_out(diagnostic(where, "warning", message) + "\n");
-    return findings.empty() ? Exit::proved : Exit::refuted;
 }
 
 }  // namespace
@@ -71,21 +60,6 @@ Explanation explain_plan(const Theorem& theorem, const Theory& theory, const Why
     return all;
 }
 
-void print_failure(std::string_view text, std::string_view format) {
-    const bool is_markup = format == "svg" || format == "dot" || format == "html";
-    std::fwrite(text.data(), 1, text.size(), is_markup ? stderr : stdout);
-}
-
-Exit report_no_plan(const Outcome& outcome, Query& query, std::string_view format) {
-    const bool is_certain = outcome.status == Outcome::Status::no_plan;
-    const Explanation why = is_certain ? explain::why_not(query) : Explanation();
-    print_failure(format == "json" ? render_json_failure(is_certain ? "no-plan" : "gave-up", outcome.reason, why)
-                                   : fmt::format("{}: {}\n{}", is_certain ? "no plan" : "gave up", outcome.reason,
-                                                 fitted(to_text(why, 1))),
-                  format);
-    return is_certain ? Exit::refuted : Exit::gave_up;
-}
-
 Command why_command() {
     const auto arguments = std::make_shared<WhyArguments>();
     return {"why", "Say what each step of the plan is for and why it comes when it does, or why there is no plan",
@@ -96,12 +70,6 @@ Command why_command() {
                 {"--format", &arguments->format, "How to print the reasons", {"text", "json"}},
             }),
             [arguments] { return run_why(*arguments); }};
-}
-
-Command lint_command() {
-    const auto arguments = std::make_shared<SessionArguments>();
-    return {"lint", "Point out likely mistakes in the theory", arguments->parameters(),
-            [arguments] { return run_lint(*arguments); }};
 }
 
 }  // namespace hence::cli

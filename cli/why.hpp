@@ -1,7 +1,6 @@
 // Explanations as the commands give them.
 #pragma once
 
-#include "cli/command.hpp"
 #include "logic/explanation.hpp"
 #include "prover/prover.hpp"
 
@@ -15,13 +14,7 @@ struct WhyQuestion {
 // Throws InputError if the plan has no such step or stage.
 Explanation explain_plan(const Theorem& theorem, const Theory& theory, const WhyQuestion& question);
 
-// Prints a failure in the format asked for. A picture or a page has no form for one, so it goes to standard error.
-void print_failure(std::string_view text, std::string_view format);
-
-// Prints why a search ended with no theorem.
-Exit report_no_plan(const Outcome& outcome, Query& query, std::string_view format);
-
-// The place from 0 of the `what` that has this number from 1. Throws InputError if there is none.
+// The index of the step, stage or line that the user numbers from 1. Throws InputError if there is no such `what`.
 std::size_t numbered(const std::string& number, std::size_t count, std::string_view what);
 
 }  // namespace hence::cli

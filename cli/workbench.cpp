@@ -7,15 +7,25 @@
 namespace hence::cli {
 namespace {
 
-bool reads_the_same(const SExpr& a, const SExpr& b) {
-    return fold_case(a.text) == fold_case(b.text) && std::ranges::equal(a.items, b.items, reads_the_same);
+// The same for two forms exactly if they read the same, word for word.
+std::string spelling(const SExpr& form) {
+    if (!form.is_list()) return fold_case(form.text);
+    std::string text = "(";
+    for (const SExpr& item : form.items) text.append(spelling(item)).append(" ");
+    return text + ")";
 }
 
-void find_statements(std::span<const SExpr> forms, const SExpr& wanted, std::vector<Position>& found) {
+std::size_t token_count(const SExpr& form) {
+    std::size_t count = form.is_list() ? 2 : 1;
+    for (const SExpr& item : form.items) count += token_count(item);
+    return count;
+}
+
+void find_statements(std::span<const SExpr> forms, const Set<std::string>& wanted, std::vector<const SExpr*>& found) {
     for (const SExpr& form : forms) {
         const bool is_problem = form.starts_with("define") && form.size() > 1 && form[1].starts_with("problem");
-        if (reads_the_same(form, wanted)) {
-            found.push_back(form.where);
+        if (wanted.contains(spelling(form))) {
+            found.push_back(&form);
         } else if (is_problem || form.starts_with(":init") || form.starts_with("initially") ||
                    form.starts_with("and")) {
             find_statements(form.from(1), wanted, found);
@@ -23,19 +33,18 @@ void find_statements(std::span<const SExpr> forms, const SExpr& wanted, std::vec
     }
 }
 
-// The text with spaces in place of the statement, so that the rest keeps its lines and columns.
-std::string blanked(const Source& source, const std::string& statement) {
-    const Source typed("retract", statement);
-    const std::vector<SExpr> wanted = read_sexprs(typed);
-    if (wanted.size() != 1 || !wanted[0].is_list()) throw InputError({}, "expected one statement, in brackets");
+// The text with spaces in place of the statements that have these spellings, so that the rest keeps its lines and
+// columns.
+std::string blanked(const Source& source, const Set<std::string>& spellings) {
     const std::vector<Token> tokens = tokenize(source);
-    std::vector<Position> places;
-    find_statements(nest(tokens), wanted[0], places);
+    const std::vector<SExpr> forms = nest(tokens);
+    std::vector<const SExpr*> statements;
+    find_statements(forms, spellings, statements);
     std::string text(source.text());
-    for (const Position place : places) {
-        const auto first =
-            std::ranges::lower_bound(tokens, place.offset, {}, [](const Token& t) { return t.where.offset; });
-        for (const Token& token : std::span(first, tokenize(typed).size()))
+    for (const SExpr* statement : statements) {
+        const auto first = std::ranges::lower_bound(tokens, statement->where.offset, {},
+                                                    [](const Token& t) { return t.where.offset; });
+        for (const Token& token : std::span(first, token_count(*statement)))
             text.replace(token.where.offset, token.text.size(), token.text.size(), ' ');
     }
     return text;
@@ -56,17 +65,20 @@ void Workbench::reread_files() {
 void Workbench::tell(const std::string& statement) { told_.push_back(statement); }
 
 void Workbench::retract(const std::string& statement) {
+    const Source typed("retract", statement);
+    const std::vector<SExpr> forms = read_sexprs(typed);
+    if (forms.size() != 1 || !forms[0].is_list()) throw InputError({}, "expected one statement, in brackets");
+    const Set<std::string> wanted{spelling(forms[0])};
     const Loaded loaded = load();
-    const auto has_it = [&](const auto& source) { return blanked(*source, statement) != source->text(); };
+    const auto has_it = [&](const auto& source) { return blanked(*source, wanted) != source->text(); };
     if (std::ranges::none_of(loaded.theory.sources(), has_it))
         throw InputError({}, fmt::format("nothing is stated in just these words: {}", statement));
-    for (std::string& told : told_) told = blanked(Source("told", told), statement);
-    retracted_.push_back(statement);
+    for (std::string& told : told_) told = blanked(Source("told", told), wanted);
+    retracted_.insert(spelling(forms[0]));
 }
 
 Text Workbench::without_retracted(Text text) const {
-    for (const std::string& statement : retracted_)
-        text.contents = blanked(Source(text.name, text.contents), statement);
+    if (!retracted_.empty()) text.contents = blanked(Source(text.name, text.contents), retracted_);
     return text;
 }
 

@@ -26,7 +26,8 @@ private:
     Text without_retracted(Text text) const;
 
     std::vector<Text> files_;
-    std::vector<std::string> told_, retracted_;
+    std::vector<std::string> told_;
+    Set<std::string> retracted_;
 };
 
 }  // namespace hence::cli

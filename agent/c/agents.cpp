@@ -10,9 +10,7 @@ using namespace hence::c;
 
 struct hence_theory : Lore {};
 struct hence_crowd : Crowd {};
-struct hence_agent : Agent {
-    Crowd crowd;  // a handle, for reading goals
-};
+struct hence_agent : Agent {};
 
 namespace {
 
@@ -77,10 +75,7 @@ hence_status hence_crowd_new(const hence_theory* theory, const hence_setting* se
     return guarded([&] {
         hence_crowd*& out = required(crowd);
         Settings chosen;
-        for (const auto& [name, value] : std::span(count > 0 ? &required(settings) : settings, count)) {
-            if (!chosen.set(text_of(name), value))
-                throw hence::InputError({}, fmt::format("there is no setting '{}'", name));
-        }
+        for (const auto& [name, value] : items_of(settings, count)) chosen.set(text_of(name), value);
         out = new hence_crowd{Crowd(required(theory), chosen)};
     });
 }
@@ -116,14 +111,14 @@ hence_status hence_crowd_counts(const hence_crowd* crowd, hence_counts* counts) 
 hence_status hence_agent_new(hence_crowd* crowd, const char* name, hence_agent** agent) {
     return guarded([&] {
         hence_agent*& out = required(agent);
-        out = new hence_agent{Agent(required(crowd), name ? name : ""), required(crowd)};
+        out = new hence_agent{Agent(required(crowd), name ? name : "")};
     });
 }
 
 hence_status hence_agent_restore(hence_crowd* crowd, const char* saved, hence_agent** agent) {
     return guarded([&] {
         hence_agent*& out = required(agent);
-        out = new hence_agent{Agent::restore(required(crowd), text_of(saved)), required(crowd)};
+        out = new hence_agent{Agent::restore(required(crowd), text_of(saved))};
     });
 }
 
@@ -176,10 +171,7 @@ hence_status hence_agent_ask(hence_agent* agent, const char* question, hence_fin
 }
 
 hence_status hence_agent_want(hence_agent* agent, const char* formula, double priority, int standing, uint32_t* goal) {
-    return guarded([&] {
-        const Wish wish = required(agent).crowd.wish(formula ? formula : "");
-        give_goal(agent->want(wish, {priority, standing != 0}), goal);
-    });
+    return guarded([&] { give_goal(required(agent).want(formula ? formula : "", {priority, standing != 0}), goal); });
 }
 
 hence_status hence_agent_request(hence_agent* agent, const char* asker, const char* action, double priority,

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <new>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ inline thread_local std::string last_error;
 
 class Loan {
 public:
-    // Calls in what was lent before. Arguments may point into that, so they are read first.
+    // Frees what was lent before. A call's arguments may point into that, so it must read them first.
     static Loan& renew() {
         thread_local Loan loan;
         loan = {};
@@ -47,9 +48,15 @@ Thing& required(Thing* pointer) {
 
 inline std::string_view text_of(const char* text) { return &required(text); }
 
+// An empty array may be null.
+template <class Item>
+std::span<const Item> items_of(const Item* items, std::size_t count) {
+    return {count > 0 ? &required(items) : items, count};
+}
+
 inline std::vector<std::string> texts_of(const char* const* items, std::size_t count) {
     std::vector<std::string> texts;
-    for (std::size_t i = 0; i < count; ++i) texts.emplace_back(text_of((&required(items))[i]));
+    for (const char* item : items_of(items, count)) texts.emplace_back(text_of(item));
     return texts;
 }
 

@@ -107,8 +107,7 @@ Settings Request::settings(Settings defaults) const {
         const Json& value = item.value();
         if (!value.is_number() && !value.is_boolean())
             throw InputError({}, fmt::format("\"{}\" must be a number, true or false", item.key()));
-        if (!defaults.set(item.key(), value.is_number() ? value.get<double>() : value.get<bool>()))
-            throw InputError({}, fmt::format("there is no setting \"{}\"", item.key()));
+        defaults.set(item.key(), value.is_number() ? value.get<double>() : value.get<bool>());
     }
     return defaults;
 }

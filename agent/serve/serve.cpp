@@ -25,7 +25,8 @@ struct Server {
         send(out, {{"call", fluent}, {"agent", asker}, {"arguments", std::vector(arguments.begin(), arguments.end())}});
         try {
             const Json value = receive(in).value_or(Json());
-            return value.is_number() ? value.get<double>() : value.is_boolean() ? double(value.get<bool>()) : NAN;
+            if (value.is_boolean()) return value.get<bool>() ? 1 : 0;
+            return value.is_number() ? value.get<double>() : NAN;
         } catch (const InputError&) {
             return NAN;
         }
@@ -71,10 +72,7 @@ public:
         });
     }
 
-    void want() {
-        const Wish wish = crowd().wish(has("formula") ? text("formula") : "");
-        result = agent().want(wish, {priority(), flag("standing")});
-    }
+    void want() { result = agent().want(has("formula") ? text("formula") : "", {priority(), flag("standing")}); }
 
     void list_orders() {
         result = Json::array();

@@ -13,27 +13,23 @@ Source file_named(const SExpr& name, const Finder& find) {
     return {std::move(text.name), std::move(text.contents)};
 }
 
-// What stands in the phrase where the pattern has the variable.
-Phrase value_for(const Phrase& variable, const Phrase& pattern, const Phrase& phrase) {
-    if (pattern == variable) return phrase;
-    for (std::size_t i = 0; i < pattern.size(); ++i) {
-        if (Phrase value = value_for(variable, pattern[i], phrase[i])) return value;
-    }
-    return {};
-}
-
 }  // namespace
 
-Atlas::Atlas(Commons& commons, const Script& script, const Beliefs& truth, const Finder& find)
+Atlas::Atlas(Commons& commons, const Script& script, const Beliefs& truth, const Finder& find,
+             std::function<void()> on_poll)
     : commons_(commons),
       book_(commons.book),
       truth_(truth),
+      from_(variable_named(book_, "from")),
+      to_(variable_named(book_, "to")),
       grid_(route::read_map(file_named((*script.map)[1], find))) {
+    budget_.on_poll = std::move(on_poll);
     std::span<const SExpr> items = script.map->from(2);
     for (; !items.empty() && !items[0].text.starts_with(':'); items = items.subspan(1))
         route::apply_overlay(grid_, file_named(items[0], find));
     for_each_clause(items, [&](const SExpr& key, std::span<const SExpr> values) { read_clause(key, values); });
     if (!position_ || strides_.empty()) throw InputError(script.map->where, "a map needs a :position and a :walk");
+    // A mistake in a change of terrain is better found now than when its time comes.
     route::Grid trial = grid_;
     for (const Script::Trigger& trigger : script.triggers) {
         for (const Script::Shift& shift : trigger.shifts) route::apply_overlay(trial, shift.overlay);
@@ -43,26 +39,35 @@ Atlas::Atlas(Commons& commons, const Script& script, const Beliefs& truth, const
 
 void Atlas::read_clause(const SExpr& key, std::span<const SExpr> values) {
     if (key.is(":walk") && values.size() == 2) {
-        Stride& stride = strides_.emplace_back(Stride{read_action(commons_, values[0])});
-        if (!values[1].text.starts_with('?')) {
-            stride.fixed = route::read_destination(grid_, values[1]);
-            return;
-        }
-        stride.variable = variable_named(book_, values[1].text.substr(1));
-        if (!stride.action.mentions(stride.variable)) values[1].reject("one of the action's variables");
-        return;
-    }
-    Phrase* fluent = key.is(":position")    ? &position_
-                     : key.is(":time")      ? &time_
-                     : key.is(":reachable") ? &reachable_
-                                            : nullptr;
-    if (!fluent || values.size() != 1)
+        strides_.push_back(read_stride(values[0], values[1]));
+    } else if (key.is(":position") && values.size() == 1) {
+        position_ = read_fluent(commons_, values[0]);
+        if (!position_.is_identifier()) values[0].reject("a fluent without variables");
+    } else if (key.is(":time") && values.size() == 1) {
+        time_ = read_measure(values[0]);
+    } else if (key.is(":reachable") && values.size() == 1) {
+        reachable_ = read_measure(values[0]);
+    } else {
         key.reject(":walk with an action and its destination, or :position, :time or :reachable with a fluent");
-    Phrase bare = *fluent = read_fluent(commons_, values[0]);
-    for (const char* end : {"from", "to"}) bare = book_.replace(bare, variable_named(book_, end), commons_.self);
-    if (fluent == &position_ ? !fluent->is_identifier()
-                             : !bare.is_identifier() || !fluent->mentions(variable_named(book_, "to")))
-        values[0].reject(fluent == &position_ ? "a fluent without variables" : "a fluent of ?to, or of ?from and ?to");
+    }
+}
+
+Atlas::Stride Atlas::read_stride(const SExpr& action, const SExpr& destination) const {
+    Stride stride{read_action(commons_, action)};
+    if (destination.text.starts_with('?')) {
+        stride.variable = variable_named(book_, destination.text.substr(1));
+        if (!stride.action.mentions(stride.variable)) destination.reject("one of the action's variables");
+    } else {
+        stride.fixed = route::read_destination(grid_, destination);
+    }
+    return stride;
+}
+
+Phrase Atlas::read_measure(const SExpr& form) const {
+    Phrase fluent = read_fluent(commons_, form);
+    const Phrase sample = filled_in(book_, fluent, {{from_, commons_.self}, {to_, commons_.self}});
+    if (!sample.is_identifier() || !fluent.mentions(to_)) form.reject("a fluent of ?to, or of ?from and ?to");
+    return fluent;
 }
 
 void Atlas::change(std::span<const SExpr> overlay) { route::apply_overlay(grid_, overlay); }
@@ -81,8 +86,8 @@ std::optional<route::Cell> Atlas::cell_of(const Phrase& place) const {
         const std::int64_t whole = number.is(Op::number) ? number.number().to_integer().value_or(-1) : -1;
         return static_cast<int>(std::clamp<std::int64_t>(whole, -1, route::Grid::max_side));
     };
-    const route::Cell cell =
-        place.size() == 2 ? route::Cell{coordinate(place[0]), coordinate(place[1])} : route::Cell{-1, -1};
+    if (place.size() != 2) return std::nullopt;
+    const route::Cell cell{coordinate(place[0]), coordinate(place[1])};
     return grid_.contains(cell) ? std::optional(cell) : std::nullopt;
 }
 
@@ -102,7 +107,7 @@ Atlas::Progress Atlas::set_out(const Phrase& name, const Phrase& action) {
     const Stride& stride = *stride_for(action);
     route::Destination destination = stride.fixed;
     if (stride.variable) {
-        const Phrase place = value_for(stride.variable, stride.action, action);
+        const Phrase place = filled_in(book_, stride.variable, *match_of(stride.action, action));
         const std::optional<route::Cell> cell = cell_of(place);
         if (!cell) return {std::nullopt, fmt::format("{} is not on the map", book_.text(place))};
         destination = *cell;
@@ -120,7 +125,8 @@ Atlas::Progress Atlas::follow(const Phrase& name) {
     const double expected = walk.route().back().arrival;
     const int detours = walk.detours();
     walk.advance(commons_.time + noise, grid_, router_, budget_);
-    const auto [x, y] = *(walker.cell = walk.position());
+    walker.cell = walk.position();
+    const auto [x, y] = walk.position();
     if (walk.has_failed()) return {std::nullopt, fmt::format("there is no route from {} {}", x, y)};
     if (walk.detours() >= commons_.settings.patience)
         return {std::nullopt, fmt::format("the way has been barred {} times", walk.detours())};
@@ -134,35 +140,40 @@ bool Atlas::halt(const Phrase& name) {
     if (walkers_.at(name).walk) follow(name);
     walkers_.at(name).walk.reset();
     const Walker& walker = locate(name);
-    const bool counts_from_here = (time_ && !time_.mentions(variable_named(book_, "from"))) ||
-                                  (reachable_ && !reachable_.mentions(variable_named(book_, "from")));
+    const bool counts_from_here = (time_ && !time_.mentions(from_)) || (reachable_ && !reachable_.mentions(from_));
     return counts_from_here || walker.is_stranded || walker.cell != cell_of(walker.place) || !grid_.schedules().empty();
 }
 
 std::vector<Statement> Atlas::chart(const Phrase& name) {
     Walker& walker = locate(name);
     walker.is_stranded = walker.cell != cell_of(walker.place);
-    const Phrase from = variable_named(book_, "from"), to = variable_named(book_, "to");
     std::vector<Statement> values;
-    const auto measure = [&](const Phrase& pattern, const Phrase& origin, route::Cell start) {
-        for (const auto& [place, goal] : grid_.places) {
-            const auto route = router_.find(grid_, walker.creature, {start, commons_.time}, goal, budget_);
-            const Phrase fluent = book_.replace(book_.replace(pattern, from, origin), to, book_.name(place));
-            const Phrase subject = commons_.subject(book_.replace(fluent, commons_.self, name));
-            // No action can take less than no time.
-            const Rational length = route ? exact(route->back().arrival - commons_.time) : Rational(-1);
-            values.push_back({subject, pattern == time_ ? book_.number(length) : commons_.boolean(route.has_value())});
+    for (const Phrase& measure : {time_, reachable_}) {
+        if (!measure) continue;
+        const Phrase own = book_.replace(measure, commons_.self, name);
+        if (!measure.mentions(from_)) {
+            if (walker.cell) chart_from(*walker.cell, walker.creature, own, measure == time_, values);
+            continue;
         }
-    };
-    for (const Phrase& pattern : {time_, reachable_}) {
-        if (pattern && !pattern.mentions(from) && walker.cell) measure(pattern, from, *walker.cell);
-        if (!pattern || !pattern.mentions(from)) continue;
         for (const auto& [place, cell] : grid_.places) {
             const Phrase origin = book_.name(place);
-            measure(pattern, origin, origin == walker.place ? *walker.cell : cell);
+            chart_from(origin == walker.place ? *walker.cell : cell, walker.creature, book_.replace(own, from_, origin),
+                       measure == time_, values);
         }
     }
     return values;
+}
+
+// Adds the fluent's value for each named place as ?to.
+void Atlas::chart_from(route::Cell start, const route::Creature& creature, const Phrase& fluent, bool is_time,
+                       std::vector<Statement>& values) {
+    for (const auto& [place, goal] : grid_.places) {
+        const auto route = router_.find(grid_, creature, {start, commons_.time}, goal, budget_);
+        // No action can take less than no time, so a duration of -1 rules it out.
+        const Rational length = route ? exact(route->back().arrival - commons_.time) : Rational(-1);
+        values.push_back({commons_.subject(book_.replace(fluent, to_, book_.name(place))),
+                          is_time ? book_.number(length) : commons_.boolean(route.has_value())});
+    }
 }
 
 }  // namespace hence::agent

@@ -16,7 +16,9 @@ public:
     };
 
     // From the script's (map ...). Throws InputError, also for a change of terrain that could not be made.
-    Atlas(Commons& commons, const Script& script, const Beliefs& truth, const Finder& find);
+    // `on_poll` is as in Budget.
+    Atlas(Commons& commons, const Script& script, const Beliefs& truth, const Finder& find,
+          std::function<void()> on_poll);
 
     bool is_walk(const Phrase& action) const { return stride_for(action) != nullptr; }
     void change(std::span<const SExpr> overlay);
@@ -31,6 +33,7 @@ public:
     std::vector<Statement> chart(const Phrase& name);
 
 private:
+    // An action that is a walk.
     struct Stride {
         Phrase action;
         Phrase variable;  // that names the destination; if null, it is always `fixed`
@@ -45,13 +48,18 @@ private:
     };
 
     void read_clause(const SExpr& key, std::span<const SExpr> values);
+    Stride read_stride(const SExpr& action, const SExpr& destination) const;
+    Phrase read_measure(const SExpr& form) const;
     const Stride* stride_for(const Phrase& action) const;
     std::optional<route::Cell> cell_of(const Phrase& place) const;
     Walker& locate(const Phrase& name);
+    void chart_from(route::Cell start, const route::Creature& creature, const Phrase& fluent, bool is_time,
+                    std::vector<Statement>& values);
 
     Commons& commons_;
     Phrasebook& book_;
     const Beliefs& truth_;
+    const Phrase from_, to_;  // the variables of the :time and :reachable fluents
     route::Grid grid_;
     route::Router router_;
     Budget budget_;

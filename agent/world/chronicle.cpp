@@ -34,6 +34,11 @@ std::string roll_call(std::span<const std::string> names) {
     return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
 }
 
+std::string sentence(std::span<const std::string> names, const std::string& words) {
+    if (names.empty()) return "* " + words;
+    return names.size() == 1 ? names[0] + " " + conjugated(words) : roll_call(names) + " " + words;
+}
+
 }  // namespace
 
 void Chronicle::add(const Entry& entry) {
@@ -50,6 +55,7 @@ void Chronicle::add(const Entry& entry) {
         }
         return;
     }
+    // It joins the first line with the same words that comes after all of this character's own.
     std::vector<std::size_t>& alike = lines_with_text_[entry.text];
     std::size_t& free_from = free_from_[entry.who];
     if (alike.empty() || alike.back() < free_from) {
@@ -64,17 +70,14 @@ void Chronicle::add(const Entry& entry) {
 void Chronicle::flush() {
     if (lines_.empty()) return;
     std::string text, stamp = clock(time_);
-    if (const std::optional<double> today = day_ ? std::optional(std::floor(time_ / *day_)) : std::nullopt;
-        today != today_) {
-        text = fmt::format("{}Day {}\n", today_ ? "\n" : "", *today + 1);
+    if (day_ && std::floor(time_ / *day_) != today_) {
+        const double today = std::floor(time_ / *day_);
+        text = fmt::format("{}Day {}\n", today_ ? "\n" : "", today + 1);
         today_ = today;
     }
     for (auto& [names, words] : lines_) {
         std::ranges::sort(names);
-        text += fmt::format("{:>6}  {}\n", stamp,
-                            names.empty()       ? "* " + words
-                            : names.size() == 1 ? names[0] + " " + conjugated(words)
-                                                : roll_call(names) + " " + words);
+        text += fmt::format("{:>6}  {}\n", stamp, sentence(names, words));
     }
     lines_.clear();
     lines_with_text_.clear();

@@ -6,6 +6,12 @@
 #include "agent/world/simulation.hpp"
 
 namespace hence::agent {
+namespace {
+
+// A person has no proof, and a hope is none.
+bool has_proof(const Agent& agent) { return agent.footing() == Agent::Footing::proved; }
+
+}  // namespace
 
 void Simulation::start(Character& character, Order order) {
     last_deed_ = crowd_.time();
@@ -15,36 +21,32 @@ void Simulation::start(Character& character, Order order) {
     }
     Job job{order, {read_identifier(commons_, order.actor), read_action(commons_, order.action), commons_.now}};
     Deed& deed = job.deed;
-    const std::optional<std::string> wording = script_.wording.of(order.action);
-    if (deed.actor != character.part.name && find(deed.actor)) {
-        record(Entry::Kind::thought, &character,
-               fmt::format("wait for {} to {}", order.actor, wording.value_or(order.action)));
-        job.finish = std::numeric_limits<double>::infinity();
-        if (std::ranges::count(waiters_, &character) == 0) waiters_.push_back(&character);
-        return character.jobs.push_back(std::move(job));
-    }
+    if (deed.actor != character.part.name && find(deed.actor)) return await(character, std::move(job));
     world_.assume(character.chart);
     if (order.duration) deed.duration = world_.duration(deed, exact(*order.duration));
     job.finish = crowd_.time() + deed.duration.value_or(commons_.theory.timed() ? 0 : 1).to_double();
     job.is_walk = atlas_ && deed.actor == character.part.name && atlas_->is_walk(deed.action);
     if (deed.duration) {
-        const World::Attempt begun = world_.attempt(deed, Phase::start, is_proved(character));
+        const World::Attempt begun = world_.attempt(deed, Phase::start, has_proof(character.agent));
         if (begun.obstacle) return disappoint(character, job, begun);
         job.started = begun.changes;
     }
     if (job.is_walk && !steer(character, job, atlas_->set_out(deed.actor, deed.action))) return;
     if (deed.duration || job.is_walk) {
         const std::string by = order.workers.empty() ? "" : fmt::format(" with {}", fmt::join(order.workers, ", "));
-        record(Entry::Kind::deed, &character, wording.value_or("begin " + order.action) + by);
+        record(Entry::Kind::deed, &character, script_.wording.of(order.action).value_or("begin " + order.action) + by);
     }
     character.jobs.push_back(std::move(job));
     finish_due(character);
 }
 
-// A person has no proof, and a hope is none.
-bool Simulation::is_proved(const Character& character) {
-    const std::optional<Intention> intention = character.agent.intention();
-    return intention && intention->hopes.empty();
+// The step is another character's, who will do it in their own time.
+void Simulation::await(Character& character, Job job) {
+    record(Entry::Kind::thought, &character,
+           fmt::format("wait for {} to {}", job.order.actor, script_.wording(job.order.action)));
+    job.finish = std::numeric_limits<double>::infinity();
+    if (std::ranges::count(waiters_, &character) == 0) waiters_.push_back(&character);
+    character.jobs.push_back(std::move(job));
 }
 
 // Offers the next character within earshot who has not been tried. One who is alone in the world meets a stranger.
@@ -106,69 +108,87 @@ void Simulation::finish_due(Character& character) {
 void Simulation::finish(Character& character, const Job& job) {
     last_deed_ = crowd_.time();
     world_.assume(character.chart);
-    const World::Attempt attempt = world_.attempt(job.deed, Phase::finish, is_proved(character));
+    const World::Attempt attempt = world_.attempt(job.deed, Phase::finish, has_proof(character.agent));
     if (attempt.obstacle) return disappoint(character, job, attempt);
     if (const std::string& action = job.order.action; !job.deed.duration && !job.is_walk) {
         const std::string deed = script_.wording.of(action).value_or("do " + action);
         record(Entry::Kind::deed, &character,
                job.deed.actor == character.part.name ? deed : fmt::format("have {} {}", job.order.actor, deed));
     }
-    Provenance provenance;
-    const auto learned = ask_favours(character, attempt.consequences)
-                             ? answers(character, job.deed, attempt.consequences, provenance)
-                             : std::nullopt;
-    if (!learned) {
-        world_.take_back(attempt.changes);
-        world_.take_back(job.started);
-        if (&character != player_) character.agent.fail(job.order.id);
-        return;
-    }
-    if (&character != player_) character.agent.succeed(job.order.id, *learned, provenance);
+    if (!deliver(character, job, attempt)) return;
     converse(character, job.deed, attempt.consequences);
     release_waiters(job.deed, attempt.handled);
-    for (const std::vector<Consequences::Outcome>& outcomes : attempt.consequences.choices) {
-        std::vector<std::string> results;
-        for (const Statement& write : outcomes.front())
-            results.push_back(words({write.subject, world_.truth().value(write.subject)}));
-        record(Entry::Kind::deed, &character, fmt::format("roll the dice: {}", fmt::join(results, " and ")));
-    }
+    record_dice(character, attempt.consequences);
     show(character, attempt.handled);
     look_around(character);
     if (!job.deed.duration && commons_.theory.timed()) announce(world_.fire_triggers());
 }
 
-// The character sees what stood in its way. But to find a thing gone is not to see where it went, if it has a way to
-// find that out.
-void Simulation::disappoint(Character& character, const Job& job, const World::Attempt& attempt) {
+// Reports on an action that the world has allowed. It still fails if a request is refused or a question gets no answer.
+bool Simulation::deliver(Character& character, const Job& job, const World::Attempt& attempt) {
+    Provenance provenance;
+    std::optional<std::vector<std::string>> learned;
+    if (ask_favours(character, attempt.consequences))
+        learned = answers(character, job.deed, attempt.consequences, provenance);
+    if (learned) {
+        if (&character != player_) character.agent.succeed(job.order.id, *learned, provenance);
+        return true;
+    }
+    world_.take_back(attempt.changes);
     world_.take_back(job.started);
-    std::vector<Phrase> plain;
+    if (&character != player_) character.agent.fail(job.order.id);
+    return false;
+}
+
+void Simulation::record_dice(const Character& character, const Consequences& consequences) {
+    for (const std::vector<Consequences::Outcome>& outcomes : consequences.choices) {
+        std::vector<std::string> results;
+        for (const Statement& write : outcomes.front())
+            results.push_back(words({write.subject, world_.truth().value(write.subject)}));
+        record(Entry::Kind::deed, &character, fmt::format("roll the dice: {}", fmt::join(results, " and ")));
+    }
+}
+
+// The beliefs that a failure shows to be wrong, in words. It adds to `seen` the fluents whose values it shows. To find
+// a thing gone is not to see where it went, if there is a way to find that out, so such a belief is only forgotten.
+std::vector<std::string> Simulation::surprises_in(Character& character, const Job& job, const World::Attempt& attempt,
+                                                  std::vector<Phrase>& seen) {
     std::vector<std::string> surprises;
     for (const Phrase& subject : attempt.handled) {
-        const Phrase value = world_.truth().value(subject);
-        const std::string fluent = commons_.describe(subject);
-        const std::optional<Belief> belief = character.belief(subject);
-        const bool is_plain = value && (!value.is(Op::symbol) || subject.mentions(character.part.name) ||
-                                        !world_.can_be_learned(subject));
         // What an action under way has taken is not a surprise, and the character takes it back for itself.
-        if (job.deed.duration && std::ranges::count(job.started, subject, &Change::subject) > 0) continue;
-        if (is_plain) plain.push_back(subject);
+        if (std::ranges::count(job.started, subject, &Change::subject) > 0) continue;
+        const Phrase value = world_.truth().value(subject);
+        const bool is_hidden = !value || (value.is(Op::symbol) && !subject.mentions(character.part.name) &&
+                                          world_.can_be_learned(subject));
+        if (!is_hidden) seen.push_back(subject);
+        const std::optional<Belief> belief = character.belief(subject);
         if (!belief || belief->value == commons_.book.text(value)) continue;
-        surprises.push_back(is_plain ? words({subject, value})
-                                     : script_.wording(fmt::format("(not (= {} {}))", fluent, belief->value)));
-        if (!is_plain) character.agent.forget(fact_of({{subject}}));
+        if (is_hidden) character.agent.forget(fact_of({{subject}}));
+        surprises.push_back(
+            is_hidden ? script_.wording(fmt::format("(not (= {} {}))", commons_.describe(subject), belief->value))
+                      : words({subject, value}));
     }
-    // No fluent explains it, so perhaps the world denies one of the theory's atoms about the things at hand.
-    for (const auto& [subject, value] : surprises.empty() ? std::span(script_.facts) : std::span<Statement>()) {
-        const auto is_at_hand = [&, &atom = subject](const Phrase& thing) { return atom.mentions(thing); };
-        if (is_atom(subject) && std::ranges::any_of(job.deed.action.args(), is_at_hand)) plain.push_back(subject);
+    return surprises;
+}
+
+// The action has failed, and the character sees what stood in its way.
+void Simulation::disappoint(Character& character, const Job& job, const World::Attempt& attempt) {
+    world_.take_back(job.started);
+    std::vector<Phrase> seen;
+    std::string reason = fmt::format("{}", fmt::join(surprises_in(character, job, attempt, seen), ", "));
+    if (reason.empty()) {
+        reason = script_.wording.within(*attempt.obstacle);
+        // No fluent explains it, so perhaps the world denies one of the theory's atoms about the things at hand.
+        for (const Statement& fact : script_.facts) {
+            const auto is_in_it = [&](const Phrase& thing) { return fact.subject.mentions(thing); };
+            if (is_atom(fact.subject) && std::ranges::any_of(job.deed.action.args(), is_in_it))
+                seen.push_back(fact.subject);
+        }
     }
-    record(Entry::Kind::failure, &character,
-           fmt::format("fail to {}: {}", script_.wording(job.order.action),
-                       surprises.empty() ? script_.wording.within(*attempt.obstacle)
-                                         : fmt::format("{}", fmt::join(surprises, ", "))));
+    record(Entry::Kind::failure, &character, fmt::format("fail to {}: {}", script_.wording(job.order.action), reason));
     // An order without a duration is reported last, so that the character knows why it failed.
     if (&character != player_ && job.deed.duration) character.agent.fail(job.order.id);
-    show(character, plain);
+    show(character, seen);
     look_around(character);
     if (&character != player_ && !job.deed.duration) character.agent.fail(job.order.id);
 }

@@ -22,19 +22,6 @@ std::string_view verb_for(Notice::Kind kind) {
     return {};
 }
 
-// An agent reasons about itself under one name, and the chronicle has it under another.
-std::string renamed(std::string text, std::string_view name, std::string_view other) {
-    const auto is_gap = [&](std::size_t at) {
-        return at >= text.size() || std::string_view(" (),;").find(text[at]) != std::string_view::npos;
-    };
-    for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
-        if (!is_gap(at - 1) || !is_gap(at + name.size())) continue;
-        text.replace(at, name.size(), other);
-        at += other.size();
-    }
-    return text;
-}
-
 }  // namespace
 
 void Simulation::hear_out(Character& character) {
@@ -47,34 +34,39 @@ void Simulation::report(Character& character, Notice notice, const Character* as
     const bool is_errand = errand != character.errands.end() && notice.kind != Kind::aborted;
     notice.subject = is_errand && !errand->want->label.empty() ? errand->want->label : script_.wording(notice.subject);
     if (is_errand) errand->undecided = notice.kind == Kind::undecided;
-    if (is_errand && notice.kind == Kind::achieved && !is_standing(*errand))
+    if (notice.kind == Kind::planned) return report_plan(character, notice, is_errand, asker);
+    if (is_errand && notice.kind == Kind::achieved && !errand->is_standing())
         return check_achievement(character, *errand, notice);
+    if (is_errand && notice.kind != Kind::broken && notice.goal == character.pursued) character.pursued = {};
 
     // Why there is no plan is an argument in the theory's own terms.
     const bool is_formal = notice.kind == Kind::stuck || notice.kind == Kind::undecided || notice.kind == Kind::refused;
-    const std::string reason = is_formal ? renamed(notice.reason, commons_.self.name(), character.name)
-                                         : script_.wording.within(notice.reason);
-    // The deeds themselves show that a need was met, or that a new plan was found.
-    bool is_plain = notice.kind == Kind::achieved ||
-                    (notice.kind == Kind::planned && (!is_errand || notice.goal == character.pursued));
-    if (notice.kind == Kind::planned) character.pursued = notice.goal;
-    if (is_errand && notice.kind != Kind::planned && notice.kind != Kind::broken && notice.goal == character.pursued)
-        character.pursued = {};
-    std::string text = notice.kind == Kind::revised ? fmt::format("{} {}", verb_for(notice.kind), reason)
-                                                    : fmt::format("{} {}{}{}", verb_for(notice.kind), notice.subject,
-                                                                  reason.empty() ? "" : ": ", reason);
-    if (auto intention = notice.kind == Kind::planned ? character.agent.intention() : std::nullopt) {
-        if (options_.detailed) text += fmt::format(": {}", fmt::join(intention->steps, " "));
-        // A hope ends with the action that it is pinned on, which the deeds will show.
-        for (std::string& hope : intention->hopes)
-            hope = hope.substr(0, options_.detailed ? hope.size() : hope.rfind(" after "));
-        if (!intention->hopes.empty()) {
-            text += script_.wording.within(fmt::format(", hoping that {}", fmt::join(intention->hopes, " and ")));
-            is_plain = false;
-        }
-    }
-    record(is_plain ? Entry::Kind::detail : Entry::Kind::thought, &character, std::move(text), asker);
+    std::string text = is_formal ? notice.reason : script_.wording.within(notice.reason);
+    if (notice.kind != Kind::revised) text = notice.subject + (text.empty() ? "" : ": ") + text;
+    // The deeds themselves show that a need was met.
+    record(notice.kind == Kind::achieved ? Entry::Kind::detail : Entry::Kind::thought, &character,
+           fmt::format("{} {}", verb_for(notice.kind), text), asker);
     if (notice.kind == Kind::aborted) stop(character, notice.order);
+}
+
+// A plan is worth a line if it is for another errand than the last one was, or if it rests on hopes.
+void Simulation::report_plan(Character& character, const Notice& notice, bool is_errand, const Character* asker) {
+    const bool is_new_errand = std::exchange(character.pursued, notice.goal) != notice.goal && is_errand;
+    std::string text = fmt::format("{} {}", verb_for(notice.kind), notice.subject);
+    std::vector<std::string> hopes;
+    if (auto intention = options_.detailed || character.agent.footing() == Agent::Footing::hopeful
+                             ? character.agent.intention()
+                             : std::nullopt) {
+        if (options_.detailed) text += fmt::format(": {}", fmt::join(intention->steps, " "));
+        hopes = std::move(intention->hopes);
+    }
+    // A hope ends with the action that it is pinned on, which the deeds will show.
+    for (std::string& hope : hopes) {
+        if (!options_.detailed) hope = hope.substr(0, hope.rfind(" after "));
+    }
+    if (!hopes.empty()) text += script_.wording.within(fmt::format(", hoping that {}", fmt::join(hopes, " and ")));
+    record(is_new_errand || !hopes.empty() ? Entry::Kind::thought : Entry::Kind::detail, &character, std::move(text),
+           asker);
 }
 
 // To know a thing is to be right about it.
@@ -107,15 +99,14 @@ Simulation::Ending Simulation::take_stock() {
     Ending ending = Ending::fulfilled;
     for (Character& character : characters_) {
         for (const Errand& errand : character.errands) {
-            if (is_standing(errand)) continue;
+            if (errand.is_standing()) continue;
             const Objective& objective = *errand.want->wish.objective;
             std::vector<Phrase> consulted;
             const bool holds = is_evident(objective) && is_fulfilled(character, errand, consulted);
             const Phrase shown = world_.about(character.part.name, {objective.shown}).subject;
-            record(Entry::Kind::thought, &character,
-                   fmt::format(
-                       "end {} {}", holds ? "up with" : "without",
-                       errand.want->label.empty() ? script_.wording(commons_.describe(shown)) : errand.want->label));
+            const std::string& label = errand.want->label;
+            const std::string goal = label.empty() ? script_.wording(commons_.describe(shown)) : label;
+            record(Entry::Kind::thought, &character, (holds ? "end up with " : "end without ") + goal);
             if (!holds && ending != Ending::unfulfilled)
                 ending = errand.undecided ? Ending::undecided : Ending::unfulfilled;
         }

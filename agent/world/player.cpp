@@ -3,6 +3,7 @@
 
 #include "agent/reading.hpp"
 #include "agent/world/simulation.hpp"
+#include "extract/typography.hpp"
 #include "logic/print.hpp"
 
 namespace hence::agent {
@@ -13,15 +14,6 @@ constexpr std::string_view player_help =
     "tell NAME FACT       say something, true or not, to someone in your company\n"
     "ask NAME QUESTION    ask for a fluent's value, or whether a formula holds\n"
     "look, wait [TIME], quit\n";
-
-// Takes the first word off the text.
-std::string_view take_word(std::string_view& text) {
-    constexpr std::string_view blanks = " \t\r";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    const std::string_view word = text.substr(0, text.find_first_of(blanks));
-    text.remove_prefix(word.size());
-    return word;
-}
 
 std::string as_text(const Finding& finding) {
     if (finding.verdict != Finding::Verdict::yes)
@@ -49,43 +41,47 @@ bool Simulation::play() {
     return true;
 }
 
+// Returns what there is to say to the player. An action of the theory takes precedence over `look` and `wait`.
 std::string Simulation::obey(std::string_view command) {
     std::string_view rest = command;
     const std::string verb = fold_case(take_word(rest));
     const bool is_action = commons_.domain.action_named(commons_.book.name(verb).frozen()) != nullptr;
+    if (verb.empty() || verb == "help") return list_commands();
     if (verb == "tell" || verb == "ask") return speak(verb == "ask", rest);
+    if (verb == "look" && (!is_action || rest.empty())) return describe_surroundings();
     if (verb == "quit") {
         has_quit_ = true;
-    } else if (verb.empty() || verb == "help") {
-        std::vector<std::string> actions;
-        for (const Action& action : commons_.domain.actions) {
-            if (!action.requirements.empty() || !action.laws.empty())
-                actions.push_back(
-                    print(action.requirements.empty() ? action.laws[0].occurs[2] : action.requirements[0].occurs[2]));
-        }
-        return fmt::format("{}The actions are {}\n", player_help, fmt::join(actions, " "));
-    } else if (verb == "look" && (!is_action || rest.empty())) {
-        return describe_surroundings();
     } else if (verb == "wait" && !is_action) {
         const std::string_view span = take_word(rest);
         const std::optional<Rational> length = span.empty() ? Rational(1) : Rational::parse(span);
         if (!length || *length <= 0) return "expected a length of time\n";
         player_rests_until_ = crowd_.time() + length->to_double();
     } else {
-        const Phrase action =
-            read_action(commons_, verb.starts_with('(') ? std::string(command) : fmt::format("({})", command));
-        Order order{.actor = player_->name, .action = commons_.book.text(action)};
-        world_.assume(player_->chart);
-        if (const std::optional<Rational> duration = world_.duration({player_->part.name, action, commons_.now}))
-            order.duration = duration->to_double();
-        start(*player_, std::move(order));
+        act(verb.starts_with('(') ? std::string(command) : fmt::format("({})", command));
     }
     return {};
 }
 
+std::string Simulation::list_commands() const {
+    std::vector<std::string> actions;
+    for (const Action& action : commons_.domain.actions) {
+        if (const TermList patterns = patterns_of(action); !patterns.empty()) actions.push_back(print(patterns[0]));
+    }
+    return fmt::format("{}The actions are {}\n", player_help, fmt::join(actions, " "));
+}
+
+void Simulation::act(const std::string& text) {
+    const Phrase action = read_action(commons_, text);
+    Order order{.actor = player_->name, .action = commons_.book.text(action)};
+    world_.assume(player_->chart);
+    if (const std::optional<Rational> duration = world_.duration({player_->part.name, action, commons_.now}))
+        order.duration = duration->to_double();
+    start(*player_, std::move(order));
+}
+
 std::string Simulation::speak(bool asks, std::string_view text) {
     const std::string_view name = take_word(text);
-    if (text.find_first_not_of(" \t\r") == std::string_view::npos) return "expected a name, and then what to say\n";
+    if (text.empty()) return "expected a name, and then what to say\n";
     Character* hearer = find(read_identifier(commons_, name));
     if (!hearer || hearer == player_ || !world_.is_within_earshot(player_->part.name, hearer->part.name))
         return fmt::format("{} is not here\n", name);

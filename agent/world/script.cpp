@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "agent/reading.hpp"
 #include "logic/tal/tal_reader.hpp"
 
@@ -19,16 +21,15 @@ bool is_shift(const SExpr& form) {
     return is_dated && (form[2].starts_with("terrain") || is_shift(form[2]));
 }
 
-// A theory without declarations may use any of these words as a predicate.
-bool is_direction(const SExpr& form, const Theory& theory) {
-    const auto begins = [&](std::string_view word) { return form.starts_with(word); };
-    constexpr std::array words{"character", "everyone", "sees",  "company",  "when", "whenever", "odds", "waits",
-                               "fails",     "gossip",   "until", "settings", "map",  "wording",  "day"};
-    if (form.size() < 2 || !std::ranges::any_of(words, begins)) return is_shift(form);
-    const Term name = theory.shared_terms()->find_name(form[0].text);
-    return !name || theory.facts_of(name).empty() || std::ranges::any_of(form.items, [](const SExpr& item) {
-        return item.is_list() || item.text.starts_with(':');
-    });
+// Of any one `oneof` among the action's effects.
+std::size_t most_outcomes(const Action& action) {
+    std::size_t most = 0;
+    for (const Law& law : action.laws) {
+        for (const Effect& effect : law.effects) {
+            if (effect.kind == Effect::Kind::choose) most = std::max(most, effect.formula.size());
+        }
+    }
+    return most;
 }
 
 void gather_forms(Text text, const Finder& find, std::deque<Source>& sources, std::vector<SExpr>& forms) {
@@ -50,17 +51,62 @@ public:
 
     Script read(std::span<const SExpr> forms) && {
         std::vector<SExpr> facts;
-        std::vector<const SExpr*> directions;
+        std::vector<std::pair<Reader, const SExpr*>> later;
         for (const SExpr& form : forms) {
-            is_direction(form, commons_.theory) ? directions.push_back(&form) : facts.push_back(form);
+            if (const Reader reader = reader_for(form)) {
+                later.emplace_back(reader, &form);
+            } else {
+                facts.push_back(form);
+            }
         }
         read_truths(std::move(facts));
-        for (const SExpr* form : directions) read_direction(*form);
+        for (const auto& [reader, form] : later) (this->*reader)(*form);
         if (first_shift_ && !script_.map) throw InputError(first_shift_->where, "there is no (map ...) to change");
         return std::move(script_);
     }
 
 private:
+    using Reader = void (ScriptReader::*)(const SExpr&);
+
+    using Direction = std::pair<std::string_view, Reader>;
+
+    static std::span<const Direction> directions() {
+        static constexpr auto all = std::to_array<Direction>({
+            {"character", &ScriptReader::read_character},
+            {"everyone", &ScriptReader::read_everyone},
+            {"sees", &ScriptReader::read_sight},
+            {"company", &ScriptReader::read_company},
+            {"when", &ScriptReader::read_trigger},
+            {"whenever", &ScriptReader::read_trigger},
+            {"odds", &ScriptReader::read_odds},
+            {"fails", &ScriptReader::read_mishap},
+            {"waits", &ScriptReader::read_delay},
+            {"gossip", &ScriptReader::read_gossip},
+            {"until", &ScriptReader::read_until},
+            {"day", &ScriptReader::read_day},
+            {"wording", &ScriptReader::read_wording},
+            {"map", &ScriptReader::read_map},
+            {"settings", &ScriptReader::skip},
+        });
+        return all;
+    }
+
+    // Null for a form that is no direction.
+    Reader reader_for(const SExpr& form) const {
+        if (is_shift(form)) return &ScriptReader::read_shift;
+        for (const auto& [word, reader] : directions()) {
+            if (form.size() >= 2 && form.starts_with(word) && !is_theory_atom(form)) return reader;
+        }
+        return nullptr;
+    }
+
+    // A theory without declarations may use a direction's word as a predicate.
+    bool is_theory_atom(const SExpr& form) const {
+        const Term name = commons_.theory.shared_terms()->find_name(form[0].text);
+        const auto is_name = [](const SExpr& item) { return !item.is_list() && !item.text.starts_with(':'); };
+        return name && !commons_.theory.facts_of(name).empty() && std::ranges::all_of(form.items, is_name);
+    }
+
     void read_truths(std::vector<SExpr> forms) {
         constexpr std::string_view no_rules = "a world has only facts and directions; its rules are the theory's";
         for (const SExpr& form : forms) {
@@ -77,52 +123,81 @@ private:
         for (const auto& [axiom, where] : theory.domain().citable) {
             if (!commons_.domain.citable.contains(axiom)) throw InputError(where, no_rules);
         }
+        for (const Axiom& fact : theory.facts()) require_no_slip(fact);
+        for (const Axiom& fact : theory.ground()) require_no_slip(fact);
+        for (const auto& [happening, period] : theory.narrative()) {
+            if (happening.formula.is(Op::occurs))
+                require_action(commons_.domain, happening.formula[2], happening.where);
+        }
         script_.facts = statements_of(theory, book_);
         if (theory.goal()) script_.goal = Wish{objective_of(commons_, book_.phrase(theory.goal()->stated))};
     }
 
-    void read_direction(const SExpr& form) {
-        if (form.starts_with("character")) {
-            for (const SExpr& name : form[1].is_list() ? form[1].from(0) : form.from(1).first(1))
-                read_clauses(part(name), form.from(2));
-        } else if (form.starts_with("everyone")) {
-            read_clauses(script_.everyone, form.from(1));
-        } else if (form.starts_with("sees")) {
-            if (form.size() > 3) form.reject("(sees FLUENT [CONDITION])");
-            script_.sights.push_back(
-                {read_fluent(commons_, form[1]), form.size() == 3 ? read_formula(commons_, form[2]) : commons_.truth});
-        } else if (form.starts_with("company")) {
-            if (!form.list_of(3, "(company ?OTHER CONDITION)")[1].text.starts_with('?')) form[1].reject("a variable");
-            script_.neighbour = variable_named(book_, form[1].text.substr(1));
-            script_.company = read_formula(commons_, form[2]);
-        } else if (form.starts_with("when") || form.starts_with("whenever")) {
-            read_trigger(form);
-        } else if (form.starts_with("odds")) {
-            Script::Chance& odds = script_.odds.emplace_back(Script::Chance{read_action(commons_, form[1])});
-            for (const SExpr& weight : form.from(2)) odds.weights.push_back(amount(weight));
-        } else if (form.starts_with("fails")) {
-            script_.failures.push_back(
-                {read_action(commons_, form.list_of(3, "(fails ACTION CHANCE)")[1]), {amount(form[2], 1)}});
-        } else if (form.starts_with("waits")) {
-            script_.delays.push_back({read_action(commons_, form.list_of(3, "(waits ACTION CONDITION)")[1]),
-                                      read_formula(commons_, form[2])});
-        } else if (form.starts_with("gossip")) {
-            Script::Gossip& gossip = script_.gossip.emplace_back(Script::Gossip{read_action(commons_, form[1])});
-            for (const SExpr& topic : form.from(2)) {
-                gossip.topics.push_back(book_.name(topic.word("the name of a fluent")));
-                if (!commons_.vocabulary.is_fluent(gossip.topics.back().frozen())) topic.reject("the name of a fluent");
-            }
-        } else if (form.starts_with("until")) {
-            script_.until = amount(form.list_of(2, "(until TIME)")[1]);
-        } else if (form.starts_with("day")) {
-            script_.day = span_in(form.list_of(2, "(day LENGTH)")[1]);
-        } else if (form.starts_with("wording")) {
-            script_.wording.add(form);
-        } else if (form.starts_with("map")) {
-            if (std::exchange(script_.map, &form)) throw InputError(form.where, "a world has only one map");
-        } else if (is_shift(form)) {
-            script_.shifts.push_back(shift_of(form));
+    // A misspelt direction reads as an atom that the theory knows nothing of.
+    void require_no_slip(const Axiom& fact) const {
+        if (!fact.formula.is(Op::symbol) || commons_.theory.shared_terms()->find_name(fact.formula.name())) return;
+        std::vector<std::string_view> words;
+        for (const Direction& direction : directions()) words.push_back(direction.first);
+        if (const std::string hint = suggestion(fact.formula.name(), words); !hint.empty())
+            throw InputError(fact.where, fmt::format("'{}' is not a direction{}", fact.formula.name(), hint));
+    }
+
+    void read_character(const SExpr& form) {
+        const std::span<const SExpr> names = form[1].is_list() ? form[1].from(0) : std::span(&form[1], 1);
+        for (const SExpr& name : names) read_clauses(part(name), form.from(2));
+    }
+
+    void read_everyone(const SExpr& form) { read_clauses(script_.everyone, form.from(1)); }
+
+    void read_sight(const SExpr& form) {
+        if (form.size() > 3) form.reject("(sees FLUENT [CONDITION])");
+        script_.sights.push_back(
+            {read_fluent(commons_, form[1]), form.size() == 3 ? read_formula(commons_, form[2]) : commons_.truth});
+    }
+
+    void read_company(const SExpr& form) {
+        form.list_of(3, "(company ?OTHER CONDITION)");
+        if (!form[1].text.starts_with('?')) form[1].reject("a variable");
+        script_.neighbour = variable_named(book_, form[1].text.substr(1));
+        script_.company = read_formula(commons_, form[2]);
+    }
+
+    void read_odds(const SExpr& form) {
+        Script::Odds& odds = script_.odds.emplace_back(Script::Odds{read_action(commons_, form[1])});
+        for (const SExpr& weight : form.from(2)) odds.weights.push_back(amount(weight));
+        const std::size_t outcomes = most_outcomes(*commons_.domain.action_named(odds.action.head().frozen()));
+        if (outcomes == 0) form[1].reject("an action with a oneof");
+        if (odds.weights.size() != outcomes || std::ranges::max(odds.weights) == 0)
+            throw InputError(form.where,
+                             fmt::format("expected {} weights, one for each outcome and not all 0", outcomes));
+    }
+
+    void read_mishap(const SExpr& form) {
+        form.list_of(3, "(fails ACTION CHANCE)");
+        script_.mishaps.push_back({read_action(commons_, form[1]), amount(form[2], 1)});
+    }
+
+    void read_delay(const SExpr& form) {
+        form.list_of(3, "(waits ACTION CONDITION)");
+        script_.delays.push_back({read_action(commons_, form[1]), read_formula(commons_, form[2])});
+    }
+
+    void read_gossip(const SExpr& form) {
+        Script::Gossip& gossip = script_.gossip.emplace_back(Script::Gossip{read_action(commons_, form[1])});
+        for (const SExpr& topic : form.from(2)) {
+            gossip.topics.push_back(book_.name(topic.word("the name of a fluent")));
+            if (!commons_.vocabulary.is_fluent(gossip.topics.back().frozen())) topic.reject("the name of a fluent");
         }
+    }
+
+    void read_until(const SExpr& form) { script_.until = amount(form.list_of(2, "(until TIME)")[1]); }
+    void read_day(const SExpr& form) { script_.day = span_in(form.list_of(2, "(day LENGTH)")[1]); }
+    void read_wording(const SExpr& form) { script_.wording.add(form); }
+    void read_shift(const SExpr& form) { script_.shifts.push_back(shift_of(form)); }
+    void skip(const SExpr& /*form*/) {}
+
+    void read_map(const SExpr& form) {
+        if (std::exchange(script_.map, &form)) throw InputError(form.where, "a world has only one map");
     }
 
     static double span_in(const SExpr& form) {
@@ -138,7 +213,8 @@ private:
             return {form.from(has_words ? 2 : 1), has_words ? unquoted(form[1], "what happens") : "the map changes"};
         }
         Script::Shift shift = shift_of(form[2]);
-        form.starts_with("at") ? shift.time = amount(form[1]) : shift.period = span_in(form[1]);
+        if (form.starts_with("at")) shift.time = amount(form[1]);
+        if (form.starts_with("every")) shift.period = span_in(form[1]);
         return shift;
     }
 
@@ -153,12 +229,15 @@ private:
 
     void read_clauses(Script::Part& part, std::span<const SExpr> items) {
         for_each_clause(items, [&](const SExpr& key, std::span<const SExpr> values) {
-            auto* facts = key.is(":is")         ? &part.truths
-                          : key.is(":believes") ? &part.beliefs
-                          : key.is(":spreads")  ? &part.lies
-                                                : nullptr;
-            if (facts) {
-                std::ranges::move(read_facts(commons_, values), std::back_inserter(*facts));
+            const auto add_facts = [&](std::vector<Statement>& facts) {
+                std::ranges::move(read_facts(commons_, values), std::back_inserter(facts));
+            };
+            if (key.is(":is")) {
+                add_facts(part.truths);
+            } else if (key.is(":believes")) {
+                add_facts(part.beliefs);
+            } else if (key.is(":spreads")) {
+                add_facts(part.lies);
             } else if ((key.is(":wants") || key.is(":needs")) && !values.empty()) {
                 part.wants.push_back(want_of(values, key.is(":needs")));
             } else if (key.is(":helps") && values.size() == 1) {
@@ -184,24 +263,37 @@ private:
     }
 
     void read_trigger(const SExpr& form) {
+        Script::Trigger trigger{.condition = read_formula(commons_, form[1]), .repeats = form.starts_with("whenever")};
         std::vector<Phrase> settings;
-        std::vector<Script::Shift> shifts;
         for (const SExpr& item : form.from(2)) {
             if (item.starts_with("terrain")) {
-                shifts.push_back(shift_of(item));
+                trigger.shifts.push_back(shift_of(item));
                 continue;
             }
-            const Phrase formula = read_formula(commons_, item);
-            const bool is_denied = formula.is(Op::negation);
-            const Phrase& setting = is_denied ? formula[0] : formula;
-            if (!setting.is(Op::equal) || !setting[0].is(Op::value) || (is_denied && setting[1] != commons_.truth))
-                item.reject("(FLUENT), (not (FLUENT)), (= FLUENT VALUE) or (terrain ...)");
-            settings.push_back(setting[0][1]);
-            settings.push_back(is_denied ? commons_.falsity : setting[1]);
+            for (const Phrase& part : setting_of(item)) {
+                if (const Phrase loose = variable_beyond(trigger.condition, part))
+                    throw InputError(item.where, fmt::format("the condition gives {} no value", book_.text(loose)));
+                settings.push_back(part);
+            }
         }
-        script_.triggers.push_back({read_formula(commons_, form[1]),
-                                    book_.make(Op::symbol, settings, book_.name("set")), std::move(shifts),
-                                    form.starts_with("whenever")});
+        trigger.settings = book_.make(Op::symbol, settings, book_.name("set"));
+        script_.triggers.push_back(std::move(trigger));
+    }
+
+    // The fluent that an effect sets, and its new value.
+    std::array<Phrase, 2> setting_of(const SExpr& effect) {
+        if (effect.size() == 3 && (effect.starts_with("increase") || effect.starts_with("decrease"))) {
+            const SExpr comparison{.items = {SExpr{.text = "="}, effect[1], effect[2]}, .where = effect.where};
+            const Phrase sides = read_formula(commons_, comparison);
+            if (!sides.is(Op::equal) || !sides[0].is(Op::value)) effect[1].reject("a fluent");
+            return {sides[0][1], book_.make(effect.starts_with("increase") ? Op::add : Op::subtract, sides.args())};
+        }
+        const Phrase formula = read_formula(commons_, effect);
+        const bool is_denied = formula.is(Op::negation);
+        const Phrase& setting = is_denied ? formula[0] : formula;
+        if (!setting.is(Op::equal) || !setting[0].is(Op::value) || (is_denied && setting[1] != commons_.truth))
+            effect.reject("(FLUENT), (not (FLUENT)), (= FLUENT VALUE), increase, decrease or terrain");
+        return {setting[0][1], is_denied ? commons_.falsity : setting[1]};
     }
 
     Commons& commons_;
@@ -220,9 +312,9 @@ Text find_file(const SExpr& name, const Finder& find) {
     return std::move(*text);
 }
 
-std::vector<SExpr> read_world(std::vector<Lore::File> files, const Finder& find, std::deque<Source>& sources) {
+std::vector<SExpr> read_world(std::vector<Text> files, const Finder& find, std::deque<Source>& sources) {
     std::vector<SExpr> forms;
-    for (Lore::File& file : files) gather_forms({std::move(file.name), std::move(file.contents)}, find, sources, forms);
+    for (Text& file : files) gather_forms(std::move(file), find, sources, forms);
     return forms;
 }
 
@@ -241,28 +333,13 @@ Settings read_settings(std::span<const SExpr> forms, Settings settings) {
         if (!form.starts_with("settings")) continue;
         if (form.size() % 2 == 0) form.reject("(settings :NAME NUMBER...)");
         for (std::size_t i = 1; i < form.size(); i += 2) {
-            if (!form[i].word("a setting").starts_with(':') ||
-                !settings.set(form[i].text.substr(1), amount(form[i + 1])))
-                form[i].reject("the name of a setting, such as :patience");
+            if (!form[i].text.starts_with(':')) form[i].reject("the name of a setting, such as :patience");
+            settings.set(fold_case(form[i].text.substr(1)), amount(form[i + 1], largest_number), form[i].where);
         }
     }
     return settings;
 }
 
 Script read_script(Commons& commons, std::span<const SExpr> forms) { return ScriptReader(commons).read(forms); }
-
-Phrase timeless(Phrasebook& book, const Phrase& phrase) {
-    if (phrase.is(Op::equal) && phrase[0].is(Op::value) && phrase[1].is(Op::truth)) return timeless(book, phrase[0]);
-    if (phrase.is(Op::value)) return timeless(book, phrase[1]);
-    std::vector<Phrase> args;
-    for (const Phrase& arg : phrase.args()) args.push_back(timeless(book, arg));
-    return args.empty() ? phrase : book.make(phrase.op(), args, phrase.head());
-}
-
-bool fits(const Phrase& pattern, const Phrase& phrase) {
-    if (pattern.is(Op::variable) || pattern == phrase) return true;
-    return pattern.size() > 0 && pattern.op() == phrase.op() && pattern.head() == phrase.head() &&
-           std::ranges::equal(pattern.args(), phrase.args(), fits);
-}
 
 }  // namespace hence::agent

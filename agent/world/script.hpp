@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "agent/commons.hpp"
+#include "agent/patterns.hpp"
 #include "agent/world/wording.hpp"
 
 namespace hence::agent {
@@ -41,9 +42,13 @@ struct Script {
         std::vector<Shift> shifts;
         bool repeats = false;
     };
-    struct Chance {
+    struct Odds {
         Phrase action;
-        std::vector<double> weights;
+        std::vector<double> weights;  // of its outcomes
+    };
+    struct Mishap {
+        Phrase action;
+        double chance = 0;
     };
     struct Gossip {
         Phrase action;
@@ -58,7 +63,8 @@ struct Script {
     Phrase neighbour, company;  // a variable, and the condition under which that character is within earshot
     std::vector<Trigger> triggers;
     std::vector<Delay> delays;
-    std::vector<Chance> odds, failures;
+    std::vector<Odds> odds;
+    std::vector<Mishap> mishaps;
     std::vector<Gossip> gossip;
     const SExpr* map = nullptr;
     std::vector<Shift> shifts;
@@ -70,23 +76,13 @@ struct Script {
 using Finder = decltype(LoadOptions::include);
 
 // Each of these throws InputError. Settings are read apart, since they are needed to make the crowd.
-std::vector<SExpr> read_world(std::vector<Lore::File> files, const Finder& find, std::deque<Source>& sources);
+std::vector<SExpr> read_world(std::vector<Text> files, const Finder& find, std::deque<Source>& sources);
 Settings read_settings(std::span<const SExpr> forms, Settings settings);
 Script read_script(Commons& commons, std::span<const SExpr> forms);
 Text find_file(const SExpr& name, const Finder& find);
 
-// Visits each :keyword, with the items up to the next.
+// Visits each :keyword, with the items between it and the next.
 void for_each_clause(std::span<const SExpr> items,
                      const std::function<void(const SExpr&, std::span<const SExpr>)>& visit);
-
-inline Phrase variable_named(Phrasebook& book, std::string_view name) {
-    return book.make(Op::variable, {}, book.name(name));
-}
-
-// As an author writes a condition, without `value` and `= true`.
-Phrase timeless(Phrasebook& book, const Phrase& phrase);
-
-// Whether the pattern's variables can be given values that make it the phrase. One variable may take two.
-bool fits(const Phrase& pattern, const Phrase& phrase);
 
 }  // namespace hence::agent

@@ -18,8 +18,9 @@ void Simulation::announce(const World::News& news) {
     }
     for (Character& character : characters_) {
         std::vector<Phrase> noticed;
-        for (const Change& change : script_.sights.empty() ? span_of(news.changes) : std::span<const Change>()) {
-            if (is_fluent(change.subject) && character.belief(change.subject)) noticed.push_back(change.subject);
+        for (const Change& change : news.changes) {
+            if (script_.sights.empty() && is_fluent(change.subject) && character.belief(change.subject))
+                noticed.push_back(change.subject);
         }
         show(character, noticed);
         look_around(character);

@@ -8,7 +8,7 @@
 
 namespace hence::agent {
 
-Simulation::Simulation(const Lore& lore, std::vector<Lore::File> world, Options options)
+Simulation::Simulation(const Lore& lore, std::vector<Text> world, Options options)
     : options_(std::move(options)),
       forms_(read_world(std::move(world), options_.find, sources_)),
       crowd_(lore, read_settings(forms_, options_.settings)),
@@ -18,7 +18,7 @@ Simulation::Simulation(const Lore& lore, std::vector<Lore::File> world, Options 
       chronicle_(options_.print, script_.day),
       last_deed_(crowd_.time()) {
     if (!options_.until) options_.until = script_.until;
-    if (script_.map) atlas_.emplace(commons_, script_, world_.truth(), options_.find);
+    if (script_.map) atlas_.emplace(commons_, script_, world_.truth(), options_.find, options_.on_poll);
     choose_cast();
     for (const Script::Part& part : script_.cast) {
         world_.introduce(part);
@@ -38,9 +38,11 @@ void Simulation::choose_cast() {
     const Phrase player = options_.player.empty() ? Phrase() : read_identifier(commons_, options_.player);
     if (cast.empty()) cast.push_back({commons_.self});
     const auto is_aimless = [](const Script::Part& part) { return part.wants.empty(); };
-    if (std::ranges::all_of(cast, is_aimless) && is_aimless(script_.everyone) &&
-        (!player || script_.goal || commons_.theory.goal()))
-        cast.front().wants.push_back({script_.goal && !commons_.theory.goal() ? *script_.goal : crowd_.wish()});
+    if (std::ranges::all_of(cast, is_aimless) && is_aimless(script_.everyone)) {
+        const std::optional<Wish> goal = commons_.theory.goal() ? crowd_.wish() : script_.goal;
+        if (goal) cast.front().wants.push_back({*goal});
+        if (!goal && !player) throw InputError({}, "there is no goal; state one with (goal FORMULA) or :wants");
+    }
     if (player && std::ranges::count(cast, player, &Script::Part::name) == 0) cast.push_back({player});
 }
 
@@ -60,7 +62,8 @@ void Simulation::survey() {
     for (const auto& [happening, repeat] : world_.truth().backdrop()->narrative()) {
         const Term formula = happening.formula;
         note((formula.is(Op::occurs) ? formula[1][1] : formula[0][0]).number().to_double(), repeat.to_double());
-        const Phrase fluent = repeat > 0 && formula.is(Op::equal) ? commons_.book.phrase(formula[0][1]) : commons_.self;
+        if (repeat <= 0 || !formula.is(Op::equal)) continue;
+        const Phrase fluent = commons_.book.phrase(formula[0][1]);
         const auto is_character = [&](const Phrase& name) { return name == commons_.self || find(name); };
         if (std::ranges::any_of(fluent.args(), is_character)) routine_.insert(commons_.subject(fluent));
     }
@@ -74,10 +77,11 @@ void Simulation::enter(Character& character) {
         give(character, part->truths);
         give(character, part->beliefs);
         for (const Statement& lie : part->lies) note_topic(world_.about(character.part.name, lie).subject);
-        for (const Script::Want& want : &character == player_ ? std::span<const Script::Want>() : part->wants)
+        if (&character == player_) continue;
+        for (const Script::Want& want : part->wants)
             character.errands.push_back({character.agent.want(want.wish, want.desire), &want});
     }
-    began_with_errands_ = began_with_errands_ || !std::ranges::all_of(character.errands, is_standing);
+    began_with_errands_ = began_with_errands_ || character.has_errands();
     chart(character);
 }
 
@@ -174,29 +178,32 @@ void Simulation::settle() {
 
 // Without an end time, the story is over when every errand is done, or when nothing has happened for too long for
 // anything to come of waiting.
+bool Simulation::is_worth_waiting(bool is_busy) const {
+    if (options_.until || player_) return true;
+    if (!std::ranges::any_of(characters_, &Character::has_errands)) return is_busy && !began_with_errands_;
+    return is_busy || crowd_.time() < std::max(last_deed_, last_happening_) + longest_wait_;
+}
+
+// The clock jumps to when something is next due, unless there is something to look at in each whole unit of time.
 std::optional<double> Simulation::next_moment() const {
-    const double now = crowd_.time(), tick = std::floor(now) + 1;
+    const double now = crowd_.time();
     double next = player_rests_until_ > now ? player_rests_until_ : std::numeric_limits<double>::infinity();
     bool is_watchful = !script_.triggers.empty() || !script_.delays.empty() || !commons_.domain.rates.empty();
-    bool has_errands = false;
     for (const Character& character : characters_) {
-        for (const Job& job : character.jobs)
-            next = world_.holds_up(job.deed) && job.finish <= now ? next : std::min(next, job.finish);
+        bool is_overdue = false;
+        for (const Job& job : character.jobs) {
+            if (job.finish > now || !world_.holds_up(job.deed)) next = std::min(next, job.finish);
+            is_overdue = is_overdue || (job.order.duration && job.deed.start.to_double() + *job.order.duration <= now);
+        }
         // One whose action is overdue expects it to end at any instant, which is no reason to stop the clock.
-        const bool is_kept_waiting = std::ranges::any_of(character.jobs, [&](const Job& job) {
-            return job.order.duration && job.deed.start.to_double() + *job.order.duration <= now;
-        });
-        if (const std::optional<double> due = character.agent.due(); due && *due > now && !is_kept_waiting)
+        if (const std::optional<double> due = character.agent.due(); due && *due > now && !is_overdue)
             next = std::min(next, *due);
-        is_watchful = is_watchful || is_kept_waiting || character.agent.status() == Agent::Status::stuck;
-        has_errands = has_errands || !std::ranges::all_of(character.errands, is_standing);
+        is_watchful = is_watchful || is_overdue || character.agent.status() == Agent::Status::stuck;
     }
     const bool is_busy = std::isfinite(next);
-    if (!options_.until && !player_) {
-        const bool may_wait = has_errands && now < std::max(last_deed_, last_happening_) + longest_wait_;
-        if ((began_with_errands_ && !has_errands) || (!is_busy && !may_wait)) return std::nullopt;
-    }
-    next = std::min({next, is_watchful || !is_busy ? tick : next, world_.next_happening()});
+    if (!is_worth_waiting(is_busy)) return std::nullopt;
+    if (is_watchful || !is_busy) next = std::min(next, std::floor(now) + 1);
+    next = std::min(next, world_.next_happening());
     // The crowd's clock has six decimal places, and must not fall short of the moment.
     constexpr double scale = 1e6, noise = 1e-3;
     next = std::max(std::ceil(next * scale - noise), std::round(now * scale) + 1) / scale;

@@ -31,7 +31,7 @@ public:
     enum class Ending : std::uint8_t { fulfilled, unfulfilled, undecided };
 
     // Throws InputError.
-    Simulation(const Lore& lore, std::vector<Lore::File> world, Options options);
+    Simulation(const Lore& lore, std::vector<Text> world, Options options);
 
     // Fulfilled if every goal that is not a standing one came to hold in the world.
     Ending run();
@@ -59,6 +59,8 @@ private:
         const Script::Want* want;
         int disappointments = 0;  // times that the character wrongly thought it done
         bool undecided = false;
+
+        bool is_standing() const { return want->desire.standing; }
     };
     struct Crew {
         std::vector<std::string> workers;
@@ -75,8 +77,10 @@ private:
         GoalId pursued{};              // as far as the chronicle has told
 
         std::optional<Belief> belief(const Phrase& subject) { return agent.belief(fact_of({{subject}})); }
+        bool has_errands() const { return !std::ranges::all_of(errands, &Errand::is_standing); }
     };
 
+    // The cast and the clock.
     void choose_cast();
     void survey();
     void enter(Character& character);
@@ -84,19 +88,22 @@ private:
     Character& named(std::string_view name);
     void live_moment();
     void settle();
+    bool is_worth_waiting(bool is_busy) const;
     std::optional<double> next_moment() const;
 
     // `other` is a second character whose story this is part of.
     void record(Entry::Kind kind, const Character* who, std::string text, const Character* other = nullptr);
     std::string words(Statement fact);
 
-    static bool is_standing(const Errand& errand) { return errand.want->desire.standing; }
+    // Goals.
     void hear_out(Character& character);
     void report(Character& character, Notice notice, const Character* asker = nullptr);
+    void report_plan(Character& character, const Notice& notice, bool is_errand, const Character* asker);
     bool is_fulfilled(Character& character, const Errand& errand, std::vector<Phrase>& consulted);
     void check_achievement(Character& character, Errand& errand, const Notice& notice);
     Ending take_stock();
 
+    // Senses.
     void announce(const World::News& news);
     void show(Character& character, std::span<const Phrase> subjects);
     void give(Character& character, std::vector<Statement> statements, const Provenance& provenance = {});
@@ -104,17 +111,23 @@ private:
     void muster(Character& character);
     void chart(Character& character);
 
+    // Deeds.
     void start(Character& character, Order order);
-    static bool is_proved(const Character& character);
+    void await(Character& character, Job job);
     bool bind(Character& character, Order& order);
     bool steer(Character& character, Job& job, const Atlas::Progress& progress);
     void follow_walk(Character& character);
     void stop(Character& character, OrderId order);
     void finish_due(Character& character);
     void finish(Character& character, const Job& job);
+    bool deliver(Character& character, const Job& job, const World::Attempt& attempt);
+    void record_dice(const Character& character, const Consequences& consequences);
+    std::vector<std::string> surprises_in(Character& character, const Job& job, const World::Attempt& attempt,
+                                          std::vector<Phrase>& seen);
     void disappoint(Character& character, const Job& job, const World::Attempt& attempt);
     void release_waiters(const Deed& deed, std::span<const Phrase> handled);
 
+    // Talk.
     Character* hearer_of(const Deed& deed);
     Character* companion_of(const Character& character, std::span<const std::string> except = {});
     Phrase lie_of(const Character& character, const Phrase& subject) const;
@@ -126,8 +139,11 @@ private:
     std::optional<std::vector<std::string>> answers(Character& character, const Deed& deed,
                                                     const Consequences& consequences, Provenance& provenance);
 
+    // The player.
     bool play();
     std::string obey(std::string_view command);
+    std::string list_commands() const;
+    void act(const std::string& text);
     std::string speak(bool asks, std::string_view text);
     std::string describe_surroundings();
 
@@ -148,7 +164,8 @@ private:
     Character* player_ = nullptr;
     std::vector<Phrase> resources_;
     std::vector<Phrase> topics_;  // the fluents that are gossiped about, once someone has anything to say of them
-    Set<Phrase> routine_;         // the characters' own fluents that are set again and again by the clock
+    Set<Phrase> noted_topics_;
+    Set<Phrase> routine_;  // the characters' own fluents that are set again and again by the clock
     double last_deed_ = 0, last_happening_ = 0, longest_wait_ = 0;
     bool began_with_errands_ = false;
     double player_rests_until_ = 0;

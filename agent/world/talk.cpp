@@ -100,7 +100,9 @@ void Simulation::converse(Character& character, const Deed& deed, const Conseque
     for (const auto& [action, names] : script_.gossip) {
         if (!fits(action, deed.action)) continue;
         Character* hearer = hearer_of(deed) ? hearer_of(deed) : companion_of(character);
-        for (const Phrase& subject : hearer ? topics_ : std::vector<Phrase>()) {
+        if (!hearer) continue;
+        // By value, since talk may bring up new topics.
+        for (const Phrase& subject : std::vector(topics_)) {
             if (std::ranges::count(names, subject[1].head()) == 0) continue;
             if (!pass_on(character, *hearer, subject) && hearer != player_) pass_on(*hearer, character, subject);
         }
@@ -110,7 +112,7 @@ void Simulation::converse(Character& character, const Deed& deed, const Conseque
 void Simulation::note_topic(const Phrase& subject) {
     for (const Script::Gossip& gossip : script_.gossip) {
         if (is_fluent(subject) && std::ranges::count(gossip.topics, subject[1].head()) > 0 &&
-            std::ranges::count(topics_, subject) == 0)
+            noted_topics_.insert(subject).second)
             topics_.push_back(subject);
     }
 }

@@ -21,8 +21,9 @@ World::World(Commons& commons, const Script& script, std::uint64_t seed)
         if (!is_formula(subject)) truth_.put(subject, {value, {}, commons.time}, ignored);
     }
     // The theory's bounds and disjunctions still count, unless the world shows them to be wrong.
-    for (const auto& [subject, value] : truth_.is_consistent() ? std::span<const Statement>() : script.facts) {
-        if (!is_formula(subject)) set(subject, value, ignored);
+    const bool overrules = !truth_.is_consistent();
+    for (const auto& [subject, value] : script.facts) {
+        if (overrules && !is_formula(subject)) set(subject, value, ignored);
     }
     for (const auto& [subject, value] : script.facts) {
         if (is_formula(subject)) truth_.take(subject, {value, {}, commons.time}, ignored);
@@ -94,15 +95,15 @@ std::optional<std::string> World::objection(Scene& scene, const Deed& deed, bool
     for (const Term part : conjuncts(precondition)) {
         const Phrase condition = commons_.view_of(deed.actor).outward(book_, book_.phrase(part));
         const std::optional<bool> truth = scene.holds(condition);
-        if (truth == false)
-            return condition.has(Op::variable) || condition.is(Op::falsity)
-                       ? fault
-                       : "it is not so that " + commons_.describe(timeless(book_, condition));
         if (!truth && !open) open = condition;
+        if (truth.value_or(true)) continue;
+        if (condition.has(Op::variable) || condition.is(Op::falsity)) return fault;
+        if (condition.is(Op::negation)) return commons_.describe(timeless(book_, condition[0]));
+        return "it is not so that " + commons_.describe(timeless(book_, condition));
     }
     if (!open) return fault;
-    return is_proved ? std::nullopt
-                     : std::optional("the world does not state that " + commons_.describe(timeless(book_, open)));
+    if (is_proved) return std::nullopt;
+    return "the world does not state that " + commons_.describe(timeless(book_, open));
 }
 
 World::Attempt World::attempt(const Deed& deed, Phase phase, bool is_proved) {
@@ -115,8 +116,8 @@ World::Attempt World::attempt(const Deed& deed, Phase phase, bool is_proved) {
         if (!attempt.obstacle) attempt.consequences = scene.consequences(deed, phase);
         attempt.handled = scene.consulted();
     }
-    for (const auto& [action, chance] : script_.failures) {
-        if (!attempt.obstacle && phase == Phase::finish && fits(action, deed.action) && roll() < chance[0])
+    for (const auto& [action, chance] : script_.mishaps) {
+        if (!attempt.obstacle && phase == Phase::finish && fits(action, deed.action) && roll() < chance)
             attempt.obstacle = "it does not work";
     }
     if (attempt.obstacle) return attempt;
@@ -130,8 +131,8 @@ World::Attempt World::attempt(const Deed& deed, Phase phase, bool is_proved) {
 }
 
 void World::choose_outcomes(const Deed& deed, Consequences& consequences) {
-    const auto odds = std::ranges::find_if(
-        script_.odds, [&](const Script::Chance& chance) { return fits(chance.action, deed.action); });
+    const auto odds =
+        std::ranges::find_if(script_.odds, [&](const Script::Odds& one) { return fits(one.action, deed.action); });
     for (const std::vector<Consequences::Outcome>& outcomes : consequences.choices) {
         std::vector<double> weights = odds == script_.odds.end() ? std::vector<double>() : odds->weights;
         weights.resize(outcomes.size(), 1);
@@ -159,7 +160,8 @@ void World::invent_values(Consequences& consequences) {
 
 bool World::holds_up(const Deed& deed) const {
     return std::ranges::any_of(script_.delays, [&](const Script::Delay& delay) {
-        return fits(delay.action, deed.action) && !is_met(deed.actor, delay.until);
+        const std::optional<Match> values = match_of(delay.action, deed.action);
+        return values && !is_met(deed.actor, filled_in(book_, delay.until, *values));
     });
 }
 
@@ -188,7 +190,8 @@ World::News World::keep_time() {
     truth_.catch_up(news.changes, /*is_world=*/true);
     for (std::size_t i = 0; i < shifts_due_.size(); ++i) {
         if (shifts_due_[i] > commons_.time + noise) continue;
-        const double period = news.shifts.emplace_back(&script_.shifts[i])->period;
+        news.shifts.push_back(&script_.shifts[i]);
+        const double period = script_.shifts[i].period;
         shifts_due_[i] += period > 0 ? period * (std::floor((commons_.time + noise - shifts_due_[i]) / period) + 1)
                                      : std::numeric_limits<double>::infinity();
     }
@@ -225,8 +228,19 @@ std::vector<Phrase> World::visible_to(const Phrase& name) const {
     Scene scene(truth_, commons_.view_of(name));
     for (const Script::Sight& sight : script_.sights) {
         const auto [fluent, condition] = about(name, {sight.fluent, sight.condition});
-        for (const Phrase& instance : scene.instances(fluent, condition))
-            subjects.push_back(commons_.subject(instance));
+        const auto add_instances = [&](const Phrase& pattern, const Phrase& test) {
+            for (const Phrase& instance : scene.instances(pattern, test))
+                subjects.push_back(commons_.subject(instance));
+        };
+        if (!variable_beyond(condition, fluent)) {
+            add_instances(fluent, condition);
+            continue;
+        }
+        // A variable that the condition leaves free stands for anything of which the world says something.
+        for (const Phrase& stated : truth_.subjects_named(fluent.head())) {
+            if (const auto values = match_of(fluent, stated[1]))
+                add_instances(stated[1], filled_in(book_, condition, *values));
+        }
     }
     return subjects;
 }

@@ -60,6 +60,37 @@ TEST_CASE("a save keeps run-time values and open arguments, at every step") {
     }
 }
 
+TEST_CASE("an order from a hopeful or a branching plan is still under way after a restore") {
+    const std::string theory =
+        GENERATE(as<std::string>(), "(fluent won) (closed won) (goal won) (action bet :effect (oneof won (not won)))",
+                 "(fluent won shut) (closed won) (goal won) (action bet :effect (observe shut))"
+                 "(action push :precondition shut :effect won) (action enter :precondition (not shut) :effect won)");
+    Game game(theory);
+    game.npc.want("won");
+    const Order order = game.order();
+    Crowd crowd(lore_of(theory), cold());
+    Agent npc = Agent::restore(crowd, game.npc.save());
+    crowd.think();
+    CHECK(notices_of(npc).empty());
+    npc.succeed(order.id, Texts(order.learns.size(), "true"));
+    if (order.learns.empty()) npc.observe("(not won)");
+    CHECK(play(npc, 1) == Texts{order.learns.empty() ? "bet" : "push"});
+}
+
+TEST_CASE("an effect that the game showed before a save is not counted again after it") {
+    Game game(well());
+    game.npc.want("(>= (water npc) 2)");
+    play(game.npc, 1);
+    const Order draw = game.order();
+    game.npc.observe("(= (water npc) 1)");
+    Crowd crowd(lore_of(well()), cold());
+    Agent npc = Agent::restore(crowd, game.npc.save());
+    crowd.think();
+    npc.succeed(draw.id);
+    CHECK(npc.belief("(water npc)")->value == "1");
+    CHECK(play(npc) == Texts{"draw"});
+}
+
 const std::string mine =
     "action mine\nduration 10\nborrow 1 peasant\nproduce 100 gold\nhave 2 peasant\ngoal 300 gold\n";
 
@@ -87,6 +118,26 @@ TEST_CASE("a save keeps the clock, the workers and what they are doing") {
     CHECK(npc.next().value().workers == Texts{"ann"});
     CHECK(npc.belief("gold")->value == "200");
     CHECK(crowd.counts().searches == 0);
+}
+
+TEST_CASE("what depends on an order that began late waits for it, before a save and after") {
+    const std::string theory = mine + "action feast\nduration 1\nconsume 100 gold\nproduce 1 joy\n";
+    Game game(theory, {.slack = 1});
+    game.npc.want("(>= joy 1)");
+    game.crowd.think();
+    game.crowd.set_time(0.5);
+    const Order mining = game.order();
+    game.crowd.set_time(10);
+    Crowd crowd(lore_of(theory), cold({.slack = 1}));
+    crowd.set_time(10);
+    Agent restored = Agent::restore(crowd, game.npc.save());
+    for (const auto& [clock, npc] : {std::pair(&game.crowd, &game.npc), std::pair(&crowd, &restored)}) {
+        CHECK(play(*npc).empty());
+        clock->set_time(10.5);
+        npc->succeed(mining.id);
+        CHECK(play(*npc, 1) == Texts{"(feast)"});
+        CHECK(clock->counts().replans == 0);
+    }
 }
 
 TEST_CASE("a save survives an edit to the theory") {

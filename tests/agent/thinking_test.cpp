@@ -145,7 +145,7 @@ TEST_CASE("a plan that was overtaken while it was being found is not acted on") 
 TEST_CASE("an endless search holds nobody up, and can be stopped") {
     Settings settings;
     const std::string limit = GENERATE("", "work-limit", "memory-limit");
-    settings.set(limit, 1 << 20);
+    if (!limit.empty()) settings.set(limit, 1 << 20);
     Game game(switches(), settings);
     game.npc.want(game.crowd.wish());
     CHECK_FALSE(game.crowd.think({.seconds = 1e-4}));

@@ -76,6 +76,7 @@ class Commands(unittest.TestCase):
         self.assertIn("no goal", self.hence(2, "plan", self.write("aimless.tal", "(p)")))
         self.assertIn("cannot write", self.hence(2, "plan", LUMBER, "--plan-file", "no/such/folder"))
         self.hence(2, "plan", LUMBER, "--search", "luck")
+        self.assertIn("did you mean 'plan'", self.hence(2, "plna", LUMBER))
         self.hence(2)
 
     def test_an_axiom_outside_the_fragment_is_named(self) -> None:
@@ -126,6 +127,16 @@ class Commands(unittest.TestCase):
             time.sleep(1)
             running.send_signal(signal.SIGINT)
             self.assertEqual((running.communicate(timeout=30)[0], running.returncode), (b"gave up: interrupted\n", 3))
+
+    def test_ctrl_c_stops_cleanly_while_a_file_is_being_read(self) -> None:
+        slow = self.folder / "slow"
+        os.mkfifo(slow)
+        for command in (["plan"], ["route", "--scen", "none"]):
+            # Opening the pipe waits until the program has opened it too.
+            with subprocess.Popen([HENCE, *command, slow], stderr=subprocess.PIPE) as running, slow.open("w"):
+                running.send_signal(signal.SIGINT)
+                self.assertEqual((running.communicate(timeout=30)[1], running.returncode),
+                                 (b"gave up: interrupted\n", 3))
 
 
 unittest.main()

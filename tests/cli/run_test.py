@@ -136,6 +136,18 @@ class Worlds(Running):
     def test_an_action_that_always_fails_is_not_tried_for_ever(self) -> None:
         self.check_order(self.run_in(LUMBER, SMITH + "(fails chop 1)", code=1), "chop: it does not work", "gives up")
 
+    def test_the_variables_of_a_direction_take_the_values_of_the_action(self) -> None:
+        doors = """(sort room hall den) (fluent (open ?r) (seen ?r)) (closed open seen) (goal (seen den))
+                   (action (enter ?from ?to - room) :precondition (= ?from hall) :effect (seen ?to))"""
+        world = "(initially (open hall)) (at 5 (open den)) (waits (enter ?x ?y) (open ?y)) (fails (enter ?x ?x) 1)"
+        self.assertIn("5  agent-self does (enter hall den)", self.run_in(doors, world))
+
+    def test_a_toll_is_taken_and_seen_from_anywhere(self) -> None:
+        road = """(fluent (coins ?who) - number across) (initially (= (coins agent-self) 3) (not across))
+                  (action cross :precondition (>= (coins ?agent) 2) :effect across) (goal across)"""
+        told = self.run_in(road, "(sees (coins ?who)) (when (> (coins ?x) 2) (decrease (coins ?x) 2))", code=1)
+        self.check_order(told, "0  * (= (coins agent-self) 1)", "0  agent-self has no plan")
+
     def test_a_live_smith_accepts_refuses_or_abandons(self) -> None:
         theory = """(fluent (strong ?who) (awake ?who) felled (committed ?who ?action))
             (closed strong awake felled committed) (initially (strong smith) (awake smith))
@@ -157,6 +169,14 @@ class Worlds(Running):
     def test_mistakes_in_a_world_are_located(self) -> None:
         for world, complaint in [("(character djak :want x)", "1:17: error: expected :is"),
                                  ("(fails (chp) 1)", "did you mean 'chop'"),
+                                 ("(odds chop 1 2)", "1:7: error: expected an action with a oneof"),
+                                 ("(settings :patiense 2)", "did you mean 'patience'"),
+                                 ("(settings :patience 0)", "1:11: error: patience must be from 1"),
+                                 ("(untill 5)", "1:1: error: 'untill' is not a direction; did you mean 'until'"),
+                                 ("(charcter djak :helps 2)", "did you mean 'character'"),
+                                 ("(fails (walk) 1)", "1:8: error: expected (walk ?"),
+                                 ("(occurs ann (interval 1 2) (wlak home))", "did you mean 'walk'"),
+                                 ("(when true (= (location ?who) home))", "the condition gives ?who no value"),
                                  ("(fails chop 2)", "1:13: error: expected a number from 0 to 1"),
                                  ("(action fly :effect (flown))", "1:1: error: a world has only facts"),
                                  ("(-> (bird ?x) (flies ?x))", "1:1: error: a world has only facts"),

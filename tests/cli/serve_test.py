@@ -160,7 +160,7 @@ class Serve(unittest.TestCase):
             b'{"op": "succeed", "agent": "jill", "order": 1, "time": 9}': "still to come",
             b'{"op": "time", "time": -1}': "cannot go back",
             b'{"op": "load", "text": "(goal"}': "text:1:1",
-            b'{"op": "load", "settings": {"patience": 0}}': "at least 1",
+            b'{"op": "load", "settings": {"patience": 0}}': "must be from 1",
             b'{"op": "load", "settings": {"pashence": 1}}': "no setting",
             b'{"op": "restore", "saved": "(hence-agent 9)"}': "expected version 1",
             b'{"id": ' + b"[" * 100_000: "nests deeper than 16",

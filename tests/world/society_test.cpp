@@ -165,6 +165,41 @@ TEST_CASE("a request is refused by one who cannot do it, or has something more p
     CHECK(h.of(h.ann, "(committed smith chop)") == "false");
 }
 
+TEST_CASE("a second favour is taken on without disturbing the first, if it can be done") {
+    Hamlet h;
+    h.smith.observe("(= (at smith) forge)");
+    h.hire();
+    const Order walk = h.smith.next().value_or(Order());
+    notices_of(h.smith);
+    const GoalId second = h.smith.request("bob", "(walk home)");
+    h.smith.request("bob", "dig");
+    CHECK(h.smith.request("bob", "(walk home)") == second);
+    h.crowd.think();
+    CHECK_THAT(notices_of(h.smith), Catch::Matchers::StartsWith("accepted\nrefused"));
+    CHECK(h.of(h.bob, "(committed smith (walk home))") == "true");
+    h.smith.succeed(walk.id);
+    CHECK(play(h.smith) == Texts{"chop", "(walk home)"});
+    CHECK(h.of(h.bob, "(committed smith (walk home))") == "false");
+}
+
+TEST_CASE("an agent's reasons call it by its name") {
+    Hamlet h;
+    const GoalId goal = h.bob.want("(strong bob)");
+    h.crowd.think();
+    for (const std::string& reason : {notices_of(h.bob), h.bob.why_not(goal)}) {
+        CHECK_THAT(reason, ContainsSubstring("(strong bob)"));
+        CHECK_THAT(reason, !ContainsSubstring("agent-self"));
+    }
+}
+
+TEST_CASE("a fact that another crowd has read is refused") {
+    Hamlet here, there;
+    const Fact foreign = there.crowd.fact("felled");
+    CHECK_THROWS_AS(here.ann.observe(foreign), InputError);
+    CHECK_THROWS_AS(here.ann.forget(foreign), InputError);
+    CHECK_THROWS_AS(here.ann.belief(foreign), InputError);
+}
+
 TEST_CASE("the asker replans when a favour is abandoned") {
     Hamlet h;
     h.hire();
