@@ -119,7 +119,7 @@ bool MeansEnds::place(MeansId id, Amount amount) {
     budget_.spend();
     const Means& means = survey_[id];
     patience_ -= means.gathers ? lots(amount, means.gain) : 1;
-    if (patience_ < 0 || !provide(needs_[index(means.recipe)])) return false;
+    if (patience_ < 0 || (!is_ready(means) && !provide(needs_[index(means.recipe)]))) return false;
     if (means.gathers) {
         stock_[index(means.product)] += amount;
     } else {

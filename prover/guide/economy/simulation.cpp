@@ -11,7 +11,11 @@ constexpr std::uint32_t no_order = std::numeric_limits<std::uint32_t>::max();
 }
 
 Simulation::Simulation(const Economy& economy, const Survey& survey, Budget& budget)
-    : economy_(economy), survey_(survey), budget_(budget), accounts_(economy.stock.size()) {
+    : economy_(economy),
+      survey_(survey),
+      budget_(budget),
+      accounts_(economy.stock.size()),
+      queues_(economy.recipes.size()) {
     std::vector<bool> is_kept(economy.stock.size());
     for (const Recipe& recipe : economy.recipes) {
         for (const Use& use : recipe.uses) {
@@ -32,10 +36,15 @@ Simulation::Simulation(const Economy& economy, const Survey& survey, Budget& bud
     }
 }
 
-bool Simulation::run(const MeansEnds& expansion, Tick horizon) {
+// Nearly all the time of planning an economy is spent here, in calls too short to be worth making.
+[[gnu::flatten]] bool Simulation::run(const MeansEnds& expansion, Tick horizon) {
     queue_up(expansion.orders());
     for (std::size_t i = 0; i < accounts_.size(); ++i) accounts_[i] = {economy_.stock[i], economy_.stock[i]};
-    running_.clear();
+    for (Queue& queue : queues_) {
+        queue.launched.clear();
+        queue.finished = 0;
+    }
+    busy_.clear();
     finished_.clear();
     now_ = steps_ = 0;
     for (std::uint32_t i = 0; i < economy_.recipes.size(); ++i) {
@@ -44,8 +53,9 @@ bool Simulation::run(const MeansEnds& expansion, Tick horizon) {
     while (!reached()) {
         budget_.spend(1 + lanes_.size() / 2);
         start_all(expansion);
-        if (running_.empty() || running_.back().finish > horizon) return false;
-        finish_next();
+        now_ = next_finish();
+        if (now_ > horizon) return false;
+        finish_all();
     }
     return true;
 }
@@ -165,8 +175,8 @@ Amount Simulation::start(RecipeId recipe, Amount wanted, Wait& wait) {
 
 Amount Simulation::kept(ResourceId resource) const {
     Amount most = 0;
-    for (const Running& running : running_) {
-        for (const Use& use : economy_[running.recipe].uses) {
+    for (const auto& [finish, recipe] : busy_) {
+        for (const Use& use : economy_[recipe].uses) {
             if (use.resource == resource) most = std::max(most, use.keep);
         }
     }
@@ -187,19 +197,28 @@ void Simulation::hold_for(RecipeId recipe) {
 
 void Simulation::launch(RecipeId recipe, Amount count) {
     const Tick finish = now_ + economy_[recipe].duration;
-    auto place = running_.end();
-    for (; place != running_.begin() && place[-1].finish <= finish; --place) {
-        if (place[-1].finish == finish && place[-1].recipe == recipe) {
-            place[-1].count += count;
-            return;
-        }
+    auto& [launched, finished] = queues_[index(recipe)];
+    if (launched.size() == finished) {
+        busy_.emplace_back(finish, recipe);
+    } else if (launched.back().finish == finish) {
+        launched.back().count += count;
+        return;
     }
-    running_.insert(place, {finish, recipe, count});
+    launched.push_back({finish, recipe, count});
 }
 
-void Simulation::finish_next() {
-    for (now_ = running_.back().finish; !running_.empty() && running_.back().finish == now_; running_.pop_back()) {
-        const Running& done = running_.back();
+Tick Simulation::next_finish() const {
+    Tick soonest = std::numeric_limits<Tick>::max();
+    for (const auto& [finish, recipe] : busy_) soonest = std::min(soonest, finish);
+    return soonest;
+}
+
+// Those that are due now.
+void Simulation::finish_all() {
+    for (std::size_t i = busy_.size(); i-- > 0;) {
+        if (busy_[i].first != now_) continue;
+        auto& [launched, finished] = queues_[index(busy_[i].second)];
+        const Running done = launched[finished++];
         for (const Use& use : traits_[index(done.recipe)].gives) {
             Account& account = accounts_[index(use.resource)];
             account.stock += done.count * use.give;
@@ -207,6 +226,12 @@ void Simulation::finish_next() {
         }
         steps_ += done.count;
         finished_.push_back(done);
+        if (finished < launched.size()) {
+            busy_[i].first = launched[finished].finish;
+        } else {
+            busy_[i] = busy_.back();
+            busy_.pop_back();
+        }
     }
 }
 

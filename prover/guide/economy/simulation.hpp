@@ -42,6 +42,11 @@ private:
         RecipeId recipe;
         Amount count;
     };
+    // All the runs of a recipe take the same time, so they finish in the order in which they started.
+    struct Queue {
+        std::vector<Running> launched;
+        std::size_t finished = 0;
+    };
     struct Traits {
         std::vector<Use> needs, costs, gives;
         bool gathers = false;
@@ -64,7 +69,8 @@ private:
     Amount kept(ResourceId resource) const;
     void hold_for(RecipeId recipe);
     void launch(RecipeId recipe, Amount count);
-    void finish_next();
+    Tick next_finish() const;
+    void finish_all();
     bool reached() const;
 
     const Economy& economy_;
@@ -79,7 +85,8 @@ private:
     std::vector<Lane> lanes_;  // earliest order first
 
     std::vector<Account> accounts_;
-    std::vector<Running> running_;  // latest finish first
+    std::vector<Queue> queues_;                    // by recipe
+    std::vector<std::pair<Tick, RecipeId>> busy_;  // the recipes that are running, each with its next finish
     std::vector<Running> finished_;
     Tick now_ = 0;
     Amount steps_ = 0;
