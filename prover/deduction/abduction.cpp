@@ -241,15 +241,19 @@ private:
             advice.steps.push_back({named(conditions_.current(occurs[2]), names), agent});
             const Term interval = terms_.occurrence(advice.steps.size());
             for (const auto& [node, applied] : plan.applied) {
-                for (std::size_t i = 0; node == step.node && i < applied->effects.size(); ++i) {
-                    const Effect& effect = applied->law->effects[i];
-                    if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh)) continue;
-                    names.try_emplace(conditions_.current(applied->effects[i].value),
-                                      terms_.with_args(effect.value, {&interval, 1}));
-                }
+                if (node == step.node) name_learned(*applied, interval, names);
             }
         }
         return advice;
+    }
+
+    void name_learned(const AppliedLaw& applied, Term interval, Map<Term, Term>& names) {
+        for (std::size_t i = 0; i < applied.effects.size(); ++i) {
+            const Effect& stated = applied.law->effects[i];
+            if (stated.kind != Effect::Kind::identify || !stated.value.is(Op::fresh)) continue;
+            names.try_emplace(conditions_.current(applied.effects[i].value),
+                              terms_.with_args(stated.value, {&interval, 1}));
+        }
     }
 
     Term named(Term term, Map<Term, Term>& names) {

@@ -33,12 +33,12 @@ private:
 };
 
 // Memory that one attempt holds, and gives back to the budget when it ends.
-class Footprint {
+class HeldMemory {
 public:
-    explicit Footprint(Budget& budget) : budget_(budget) {}
-    ~Footprint() { budget_.allocate(-bytes_); }
-    Footprint(const Footprint&) = delete;
-    Footprint& operator=(const Footprint&) = delete;
+    explicit HeldMemory(Budget& budget) : budget_(budget) {}
+    ~HeldMemory() { budget_.allocate(-bytes_); }
+    HeldMemory(const HeldMemory&) = delete;
+    HeldMemory& operator=(const HeldMemory&) = delete;
 
     void grow(std::size_t bytes) {
         bytes_ += static_cast<std::ptrdiff_t>(bytes);

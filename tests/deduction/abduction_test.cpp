@@ -34,6 +34,18 @@ TEST_CASE("it asks for what it must know, and for nothing that it knows") {
     CHECK(deduced(theory + "(= (value t-now healer) eva)") == "(ask (hut eva)) (walk $v-1) (consult eva) (walk home)");
 }
 
+TEST_CASE("it reasons from what an action tells") {
+    CHECK(deduced(roaming + R"(
+        (-> (occurs ?a ?i read-map) (knows ?a (finish ?i) (= (value (finish ?i) hoard) cave)))
+        (-> (and (= (value (start ?i) place) (value (start ?i) hoard)) (occurs ?a ?i dig)) (holds (finish ?i) rich))
+        (goal (holds ?t rich)))") == "(walk cave) read-map dig");
+    CHECK(deduced(R"(
+        (-> (doctor ?x) (healer ?x))
+        (-> (occurs ?a ?i ask-around) (knows ?a (finish ?i) (and (doctor $who) (standard-id $who))))
+        (-> (and (healer ?x) (occurs ?a ?i (consult ?x))) (holds (finish ?i) cured))
+        (goal (holds ?t cured)))") == "ask-around (consult $who-1)");
+}
+
 TEST_CASE("it builds terms that the theory never names") {
     CHECK(deduced(R"((holds t-now (have ore))
         (-> (and (holds (start ?i) (have ?x)) (occurs ?a ?i (refine ?x))) (holds (finish ?i) (have (fine ?x))))

@@ -19,6 +19,24 @@ bool may_imply_atoms(const Axiom& axiom) {
     return is_connective((formula.is(Op::negation) ? formula[0] : formula).op());
 }
 
+Set<Term> told_predicates(const Domain& domain) {
+    Set<Term> told;
+    for (const Action& action : domain.actions) {
+        for (const Law& law : action.laws) {
+            for (const Effect& effect : law.effects) {
+                if (effect.kind == Effect::Kind::inform && effect.value.is(Op::symbol))
+                    told.insert(effect.value.head());
+            }
+        }
+    }
+    return told;
+}
+
+// Whether a step may make a difference to the atom, or to what is known of it.
+bool may_take_steps(Term atom, const Set<Term>& told) {
+    return atom.has(Op::start) || atom.has(Op::end) || atom.is(Op::knows) || told.contains(atom.head());
+}
+
 void add_need(PartialPlan& plan, const Need& context, Need::Kind kind, Term subject, Term value = {}) {
     plan.needs.push_back({kind, context.at, subject, value, context.lineage});
 }
@@ -30,6 +48,7 @@ Conditions::Conditions(Query& query)
       terms_(query.terms),
       unifier_(query.terms),
       evaluator_(query),
+      told_(told_predicates(query.theory.domain())),
       placeholder_(query.terms.variable("value")),
       equations_(std::ranges::any_of(query.theory.ground(), may_state_equation) ||
                  std::ranges::any_of(query.theory.domain().general, may_state_equation)),
@@ -225,8 +244,7 @@ Conditions::Progress Conditions::advance(PartialPlan& plan, std::size_t place) {
         const bool confined = !is_quantifier((expanded.is(Op::negation) ? expanded[0] : expanded).op());
         if (!confined) note_gap();
         met = !confined || require(plan, expanded, true, need);
-    } else if (need.kind == Need::Kind::test ||
-               !(subject.has(Op::start) || subject.has(Op::end) || subject.is(Op::knows))) {
+    } else if (need.kind == Need::Kind::test || !may_take_steps(subject, told_)) {
         met = passes(subject);
     } else {
         return Progress::waiting;

@@ -59,6 +59,7 @@ private:
     Unifier unifier_;
     Evaluator evaluator_;
     Map<Term, bool> verdicts_;
+    Set<Term> told_;    // the predicates of which an effect may tell
     Term placeholder_;  // what the unknown for a value is named after
     bool equations_;
     bool beyond_rules_;

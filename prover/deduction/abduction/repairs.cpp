@@ -16,6 +16,10 @@ Term as_formula(Terms& terms, Conditions& conditions, const Need& need) {
     return terms.equal(terms.value(time, need.subject), need.value);
 }
 
+bool are_about_values(Term head, Term goal) {
+    return goal.is(Op::equal) && head.is(Op::equal) && head[0].is(Op::value);
+}
+
 }  // namespace
 
 Repairs::Repairs(Query& query, Conditions& conditions, Then then)
@@ -203,24 +207,25 @@ bool Repairs::meet_by_rule(const PartialPlan& plan, const Need& need) {
     Need context = need;
     context.lineage = need.lineage ? terms_.make(Op::conjunction, {goal, need.lineage}) : goal;
     for (const HornRule& rule : domain_.rules) {
-        const bool about_value = goal.is(Op::equal) && rule.head.is(Op::equal) && rule.head[0].is(Op::value);
-        if (!conditions_.compatible(about_value ? rule.head[0][1] : rule.head, about_value ? goal[0][1] : goal))
-            continue;
-        const bool over = attempt(plan, [&](PartialPlan& next) {
-            Bindings renaming;
-            unifier_.rename(span_of(free_variables(terms_.implies(rule.body, rule.head))), renaming);
-            const Term head = substitute(terms_, rule.head, renaming);
-            const bool matched =
-                about_value
-                    ? unifier_.unify(head[0][0], goal[0][0]) && conditions_.equate(next, head[0][1], goal[0][1]) &&
-                          conditions_.equate(next, conditions_.flatten(next, head[1], context), goal[1])
-                    : conditions_.equate(next, head, goal);
-            return matched && conditions_.require(next, substitute(terms_, rule.body, renaming), true, context);
-        });
-        if (over) return true;
+        const bool may_match = are_about_values(rule.head, goal) ? conditions_.compatible(rule.head[0][1], goal[0][1])
+                                                                 : conditions_.compatible(rule.head, goal);
+        if (may_match && attempt(plan, [&](PartialPlan& next) { return use_rule(next, rule, goal, context); }))
+            return true;
     }
     context.subject = goal;
     return need.kind == Need::Kind::value && meet_by_definition(plan, need, context);
+}
+
+bool Repairs::use_rule(PartialPlan& plan, const HornRule& rule, Term goal, const Need& context) {
+    Bindings renaming;
+    unifier_.rename(span_of(free_variables(terms_.implies(rule.body, rule.head))), renaming);
+    const Term head = substitute(terms_, rule.head, renaming);
+    const bool matches = are_about_values(head, goal)
+                             ? unifier_.unify(head[0][0], goal[0][0]) &&
+                                   conditions_.equate(plan, head[0][1], goal[0][1]) &&
+                                   conditions_.equate(plan, conditions_.flatten(plan, head[1], context), goal[1])
+                             : conditions_.equate(plan, head, goal);
+    return matches && conditions_.require(plan, substitute(terms_, rule.body, renaming), true, context);
 }
 
 // `context.subject` is the need as a formula.

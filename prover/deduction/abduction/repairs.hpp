@@ -55,7 +55,7 @@ private:
         Bindings renaming;
         TermList locals;
     };
-    // A value at t-now that may be the one needed. One that is assumed is that of any fluent of which nothing is said.
+    // A value that may be the one needed. One that is assumed is that at t-now of any fluent of which nothing is said.
     struct Source {
         Term fluent, value;
         bool assumed = false;
@@ -69,6 +69,8 @@ private:
     Ways ways(const PartialPlan& plan, const Need& need);
     bool is_derived(const Need& need) const;
     bool serves(const Effect& effect, const Need& need) const;
+    Source given_by(const Effect& effect) const;
+    bool tells_planner(const Effect& effect) const;
     bool accepts(const Need& need, Term value) const;
     std::size_t ways_at_hand(const PartialPlan& plan, const Need& need) const;
     SmallVector<Source> initial_sources(const Need& need) const;
@@ -77,8 +79,12 @@ private:
     bool meet_from_theory(const PartialPlan& plan, const Need& need);
     bool meet_initially(const PartialPlan& plan, const Need& need);
     bool meet_by_rule(const PartialPlan& plan, const Need& need);
+    bool use_rule(PartialPlan& plan, const HornRule& rule, Term goal, const Need& context);
     bool meet_by_definition(const PartialPlan& plan, const Need& need, const Need& context);
     bool meet_by_effect(const PartialPlan& plan, const Need& need);
+    bool meet_by_applied_law(const PartialPlan& plan, const Need& need);
+    template <class Place>
+    bool meet_by_law_of(const Action& schema, const PartialPlan& plan, const Need& need, const Place& place);
     bool use(PartialPlan& plan, Node step, const Effect& effect, const Need& need);
     bool use_knowledge(PartialPlan& plan, Node from, Term known, const Need& need);
 
@@ -87,6 +93,8 @@ private:
     Instance instantiate(const Law& law, Node step);
     bool apply(PartialPlan& plan, const Step& step, const Law& law);
     bool keep(PartialPlan& plan, const Step& step, const AppliedLaw& applied, const Constraint& constraint);
+    std::optional<Threat> sure_threat(const PartialPlan& plan, std::size_t link, Term fluent);
+    std::optional<Threat> possible_threat(const PartialPlan& plan, std::size_t link, Term fluent, const Step& step);
     bool threatens(const Step& step, const Law& law, Term written, Term fluent);
 
     Query& query_;

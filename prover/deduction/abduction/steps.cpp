@@ -44,16 +44,32 @@ bool may_intervene(const PartialPlan& plan, Node step, const Link& link) {
 
 }  // namespace
 
+bool Repairs::tells_planner(const Effect& effect) const {
+    return effect.kind == Effect::Kind::inform && conditions_.compatible(effect.agent, query_.theory.planner);
+}
+
+// The value that the effect gives a fluent, or tells the planning agent that it has. Null terms if it does neither.
+Repairs::Source Repairs::given_by(const Effect& effect) const {
+    if (effect.kind == Effect::Kind::assign) return {effect.fluent, effect.value};
+    const Term told = effect.value;
+    const bool tells_value = tells_planner(effect) && told.is(Op::equal) && told[0].is(Op::value) &&
+                             told[0][0].is(Op::finish) && !told[1].has(Op::value);
+    return tells_value ? Source{told[0][1], told[1]} : Source{};
+}
+
 bool Repairs::serves(const Effect& effect, const Need& need) const {
     switch (need.kind) {
-        case Need::Kind::value:
-            return effect.kind == Effect::Kind::assign && conditions_.compatible(effect.fluent, need.subject) &&
-                   accepts(need, effect.value);
+        case Need::Kind::value: {
+            const Source given = given_by(effect);
+            return given.fluent && conditions_.compatible(given.fluent, need.subject) && accepts(need, given.value);
+        }
         case Need::Kind::identified:
             return effect.kind == Effect::Kind::identify &&
                    conditions_.compatible(effect.agent, query_.theory.planner) &&
                    conditions_.compatible(effect.value, need.subject);
         default:
+            if (need.subject.is(Op::symbol))
+                return tells_planner(effect) && conditions_.compatible(effect.value, need.subject);
             return need.subject.is(Op::knows) && effect.formula.is(Op::knows) &&
                    conditions_.compatible(effect.agent, need.subject[0]) &&
                    effect.formula[2].op() == need.subject[2].op();
@@ -77,7 +93,7 @@ bool Repairs::is_open(const PartialPlan& plan, Node step, const Law& law) const 
     return std::ranges::none_of(plan.applied, is_this) || (!law.locals.empty() && spreads(law));
 }
 
-bool Repairs::meet_by_effect(const PartialPlan& plan, const Need& need) {
+bool Repairs::meet_by_applied_law(const PartialPlan& plan, const Need& need) {
     for (const auto& [step, applied] : plan.applied) {
         for (const Effect& effect : applied->effects) {
             if (!plan.precedence.may_precede(step, need.at) || !serves(effect, need)) continue;
@@ -85,24 +101,33 @@ bool Repairs::meet_by_effect(const PartialPlan& plan, const Need& need) {
                 return true;
         }
     }
+    return false;
+}
 
-    const auto through = [&](const Action& schema, const auto& place) {
-        for (const Law& law : schema.laws) {
-            for (std::size_t i = 0; i < law.effects.size(); ++i) {
-                const auto edit = [&](PartialPlan& next) {
-                    return place(next, law) &&
-                           use(next, next.applied.back().first, next.applied.back().second->effects[i], need);
-                };
-                if (serves(law.effects[i], need) && attempt(plan, edit)) return true;
-            }
+// `place(plan, law)` applies the law to some step.
+template <class Place>
+bool Repairs::meet_by_law_of(const Action& schema, const PartialPlan& plan, const Need& need, const Place& place) {
+    for (const Law& law : schema.laws) {
+        for (std::size_t i = 0; i < law.effects.size(); ++i) {
+            const auto edit = [&](PartialPlan& next) {
+                return place(next, law) &&
+                       use(next, next.applied.back().first, next.applied.back().second->effects[i], need);
+            };
+            if (serves(law.effects[i], need) && attempt(plan, edit)) return true;
         }
-        return false;
-    };
+    }
+    return false;
+}
+
+// The ways that assume least come first: a law that is applied already, another law of a step, and a new step.
+bool Repairs::meet_by_effect(const PartialPlan& plan, const Need& need) {
+    if (meet_by_applied_law(plan, need)) return true;
     for (const Step& step : plan.steps) {
         const auto in_step = [&](PartialPlan& next, const Law& law) {
             return is_open(next, step.node, law) && apply(next, step, law);
         };
-        if (plan.precedence.may_precede(step.node, need.at) && through(*step.schema, in_step)) return true;
+        if (plan.precedence.may_precede(step.node, need.at) && meet_by_law_of(*step.schema, plan, need, in_step))
+            return true;
     }
 
     const bool free = forced_steps_are_free && ways_at_hand(plan, need) == 0;
@@ -113,7 +138,8 @@ bool Repairs::meet_by_effect(const PartialPlan& plan, const Need& need) {
                 next.charged += free ? 0 : 1;
                 return add_step(next, schema, law, own) && apply(next, next.steps.back(), law);
             };
-            if ((own || committed_) && need.at != Node::now && through(schema, in_new_step)) return true;
+            if ((own || committed_) && need.at != Node::now && meet_by_law_of(schema, plan, need, in_new_step))
+                return true;
         }
     }
     return false;
@@ -121,15 +147,22 @@ bool Repairs::meet_by_effect(const PartialPlan& plan, const Need& need) {
 
 bool Repairs::use(PartialPlan& plan, Node step, const Effect& effect, const Need& need) {
     if (!plan.precedence.order(step, need.at)) return false;
-    if (need.kind == Need::Kind::atom) return use_knowledge(plan, step, effect.formula, need);
+    if (effect.kind == Effect::Kind::inform && !need.subject.is(Op::knows) &&
+        !unifier_.unify(effect.agent, query_.theory.planner))
+        return false;
+    if (need.kind == Need::Kind::atom) {
+        return need.subject.is(Op::knows) ? use_knowledge(plan, step, effect.formula, need)
+                                          : conditions_.equate(plan, effect.value, need.subject);
+    }
     if (need.kind == Need::Kind::identified) {
         plan.identified.emplace_back(need.subject, step);
         return unifier_.unify(effect.agent, query_.theory.planner) && unifier_.unify(effect.value, need.subject);
     }
     const Need context{.at = step};
     plan.links.push_back({need.subject, need.value, step, need.at, is_unknown(unifier_.root(need.value))});
-    return conditions_.equate(plan, conditions_.flatten(plan, effect.fluent, context), need.subject) &&
-           conditions_.equate(plan, conditions_.flatten(plan, effect.value, context), need.value);
+    const Source given = given_by(effect);
+    return conditions_.equate(plan, conditions_.flatten(plan, given.fluent, context), need.subject) &&
+           conditions_.equate(plan, conditions_.flatten(plan, given.value, context), need.value);
 }
 
 // What was known at `from` is still known, so long as the fluents that it speaks of persist.
@@ -235,34 +268,47 @@ bool Repairs::keep(PartialPlan& plan, const Step& step, const AppliedLaw& applie
 
 // A write that only may be to the link's fluent is no threat until its unknowns are bound.
 std::optional<Threat> Repairs::find_threat(const PartialPlan& plan) {
-    for (std::size_t i = 0; i < plan.links.size(); ++i) {
-        const Link& link = plan.links[i];
-        const Term fluent = conditions_.current(link.fluent);
+    for (std::size_t link = 0; link < plan.links.size(); ++link) {
+        const Term fluent = conditions_.current(plan.links[link].fluent);
         query_.budget.spend(4 + plan.steps.size());
-        const auto surely_harms = [&](const Effect& write) {
-            if (!conditions_.compatible(write.fluent, fluent) || conditions_.current(write.fluent) != fluent)
-                return false;
-            return !write.value || !link.value || conditions_.current(write.value) != conditions_.current(link.value);
-        };
-        for (const auto& [step, applied] : plan.applied) {
-            if (!may_intervene(plan, step, link)) continue;
-            for (const Effect& effect : applied->effects) {
-                if (find_write(effect, surely_harms) != nullptr) return Threat{i, step};
-            }
-        }
+        if (const std::optional<Threat> threat = sure_threat(plan, link, fluent)) return threat;
         for (const Step& step : plan.steps) {
-            if (!may_intervene(plan, step.node, link)) continue;
-            for (const Law& law : step.schema->laws) {
-                const auto may_harm = [&](const Effect& write) {
-                    return conditions_.compatible(write.fluent, fluent) &&
-                           (!link.value || write.value != unifier_.root(link.value)) &&
-                           std::ranges::count(link.excused, std::pair(step.node, &write)) == 0 &&
-                           is_open(plan, step.node, law) && threatens(step, law, write.fluent, fluent);
-                };
-                for (const Effect& effect : law.effects) {
-                    if (const Effect* write = find_write(effect, may_harm)) return Threat{i, step.node, &law, write};
-                }
-            }
+            if (const std::optional<Threat> threat = possible_threat(plan, link, fluent, step)) return threat;
+        }
+    }
+    return {};
+}
+
+// From a law that has been applied.
+std::optional<Threat> Repairs::sure_threat(const PartialPlan& plan, std::size_t link, Term fluent) {
+    const Term kept = plan.links[link].value;
+    const auto harms = [&](const Effect& write) {
+        if (!conditions_.compatible(write.fluent, fluent) || conditions_.current(write.fluent) != fluent) return false;
+        return !write.value || !kept || conditions_.current(write.value) != conditions_.current(kept);
+    };
+    for (const auto& [step, applied] : plan.applied) {
+        if (!may_intervene(plan, step, plan.links[link])) continue;
+        for (const Effect& effect : applied->effects) {
+            if (find_write(effect, harms) != nullptr) return Threat{link, step};
+        }
+    }
+    return {};
+}
+
+// From a law of the step whose condition has been neither required nor denied.
+std::optional<Threat> Repairs::possible_threat(const PartialPlan& plan, std::size_t link, Term fluent,
+                                               const Step& step) {
+    const Link& kept = plan.links[link];
+    if (!may_intervene(plan, step.node, kept)) return {};
+    for (const Law& law : step.schema->laws) {
+        const auto may_harm = [&](const Effect& write) {
+            return conditions_.compatible(write.fluent, fluent) &&
+                   (!kept.value || write.value != unifier_.root(kept.value)) &&
+                   std::ranges::count(kept.excused, std::pair(step.node, &write)) == 0 &&
+                   is_open(plan, step.node, law) && threatens(step, law, write.fluent, fluent);
+        };
+        for (const Effect& effect : law.effects) {
+            if (const Effect* write = find_write(effect, may_harm)) return Threat{link, step.node, &law, write};
         }
     }
     return {};

@@ -56,7 +56,7 @@ Solver::Result Solver::solve(const Allowance& allowance) {
 ClauseId Solver::store(Clause clause) {
     // A given clause also stands for the inference, the formulas and the variables that came with it.
     constexpr std::size_t overhead = 512;
-    footprint_.grow(overhead + clause.steps.size() * sizeof(Clause::Step));
+    memory_.grow(overhead + clause.steps.size() * sizeof(Clause::Step));
     clauses_.push_back(std::move(clause));
     return static_cast<ClauseId>(clauses_.size() - 1);
 }
@@ -85,33 +85,30 @@ std::optional<ClauseId> Solver::propagate(const Allowance& allowance) {
         allowance.spend(1 + watches.size() / 4);
         std::size_t kept = 0;
         for (Watch watch : watches) {
-            if (!conflict && !is_true(watch.blocker)) {
-                auto& literals = clauses_[index(watch.clause)].literals;
-                if (literals[0] == falsified) std::swap(literals[0], literals[1]);
-                watch.blocker = literals[0];
-                if (!is_true(watch.blocker)) {
-                    if (find_new_watch(watch.clause)) continue;
-                    if (is_true(~watch.blocker)) {
-                        conflict = watch.clause;
-                    } else {
-                        assign(watch.blocker, watch.clause);
-                    }
-                }
-            }
+            if (!conflict && !is_true(watch.blocker) && find_new_watch(watch, falsified)) continue;
             watches[kept++] = watch;
+            if (conflict || is_true(watch.blocker)) continue;
+            if (is_true(~watch.blocker)) {
+                conflict = watch.clause;
+            } else {
+                assign(watch.blocker, watch.clause);
+            }
         }
         watches.resize(kept);
     }
     return conflict;
 }
 
-// Puts a literal that is not false in the place of the clause's second.
-bool Solver::find_new_watch(ClauseId id) {
-    auto& literals = clauses_[index(id)].literals;
+// Makes the clause's other watched literal the blocker. Unless that is true, looks for one to watch that is not false.
+bool Solver::find_new_watch(Watch& watch, Literal falsified) {
+    auto& literals = clauses_[index(watch.clause)].literals;
+    if (literals[0] == falsified) std::swap(literals[0], literals[1]);
+    watch.blocker = literals[0];
+    if (is_true(watch.blocker)) return false;
     const auto found = std::find_if(literals.begin() + 2, literals.end(), [&](Literal l) { return !is_true(~l); });
     if (found == literals.end()) return false;
     std::swap(literals[1], *found);
-    watches_[index(literals[1])].push_back({id, literals[0]});
+    watches_[index(literals[1])].push_back(watch);
     return true;
 }
 

@@ -39,7 +39,7 @@ class Solver {
 public:
     enum class Result : std::uint8_t { satisfied, refuted, unfinished };
 
-    explicit Solver(Budget& budget) : footprint_(budget) {}
+    explicit Solver(Budget& budget) : memory_(budget) {}
 
     Literal add_variable();
     // Undoes the last solution.
@@ -75,14 +75,14 @@ private:
     void watch(ClauseId id);
     void assign(Literal literal, ClauseId reason);
     std::optional<ClauseId> propagate(const Allowance& allowance);
-    bool find_new_watch(ClauseId id);
+    bool find_new_watch(Watch& watch, Literal falsified);
     Clause analyse(ClauseId conflict);
     void learn(Clause lemma);
     void backtrack(std::size_t level);
     void move_to_front(std::uint32_t variable);
     bool decide();
 
-    Footprint footprint_;
+    HeldMemory memory_;
     std::vector<Clause> clauses_;
     std::vector<Variable> variables_;
     std::vector<std::uint8_t> true_;
