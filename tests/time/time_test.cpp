@@ -179,6 +179,18 @@ TEST_CASE("a step keeps its distance from a timed literal, and from a change to 
     CHECK(both.end() == 1.001);
 }
 
+TEST_CASE("an action that takes no time leaves open whether there is a plan, or a cheaper one") {
+    const std::string task = R"((define (domain d) (:predicates (there))
+        (:durative-action blink :duration (= ?duration 0) :effect (at end (there))) $)
+        (define (problem p) (:domain d) (:init) (:goal (there)) (:metric minimize (total-time))))";
+    CHECK_THAT(Scheduled(with_text(task, "$", "")).text(),
+               ContainsSubstring("gave up") && ContainsSubstring("duration is 0"));
+    const std::string walking =
+        with_text(task, "$", "(:durative-action walk :duration (= ?duration 5) :effect (at end (there)))");
+    CHECK(Scheduled(walking).end() == 5);
+    CHECK_THAT(Scheduled(walking, cheapest).text(), ContainsSubstring("gave up"));
+}
+
 TEST_CASE("steps keep to the windows of timed initial literals") {
     const Scheduled job(welding("(at 5 (power)) (at 12 (not (power))) (at 30 (power)) (at 37 (not (power)))"));
     CHECK(job.end() > 36);

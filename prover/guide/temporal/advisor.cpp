@@ -1,6 +1,7 @@
 #include "prover/guide/temporal/advisor.hpp"
 
 #include <array>
+
 #include "prover/guide/economy/advisor.hpp"
 #include "prover/guide/search/search.hpp"
 #include "prover/guide/temporal/sketches.hpp"
@@ -10,8 +11,8 @@ namespace hence::guide::temporal {
 namespace {
 
 // A set of moves with a course through them.
-struct Ground {
-    Ground(const Analysis& analysis, Splitting splitting) : repertoire(analysis, splitting), course(repertoire) {}
+struct Arena {
+    Arena(const Analysis& analysis, Splitting splitting) : repertoire(analysis, splitting), course(repertoire) {}
 
     Repertoire repertoire;
     Course course;
@@ -40,7 +41,7 @@ public:
     }
 
 private:
-    Ground& complete() {
+    Arena& complete() {
         if (sparing_.repertoire.splitting == Splitting::complete) return sparing_;
         return complete_ ? *complete_ : complete_.emplace(analysis_, Splitting::complete);
     }
@@ -67,33 +68,47 @@ private:
 
     // No one search wins everywhere, so they take turns, with ever more work. Nothing if `best_` now holds a plan.
     std::optional<Guidance> find_first() {
-        const bool has_two = analysis_.task.concurrent;
-        bool has_solved = analysis_.earliest_is_best && analysis_.task.rates.empty();
-        Attempt sparing, sequential{.is_over = !sparing_.repertoire.is_sequential()}, split{.is_over = !has_two};
+        Attempt sparing;
+        Attempt sequential{.is_over = !sparing_.repertoire.is_sequential()};
+        Attempt split{.is_over = !analysis_.task.concurrent};
+        bool may_need_delays = !analysis_.earliest_is_best || !analysis_.task.rates.empty();
         std::uint64_t work = 200'000 + (sequential.is_over ? 1000 : 100) * sparing_.repertoire.relaxation.move_count();
         for (std::uint32_t round = 0; !sparing.is_over || !sequential.is_over || !split.is_over; ++round, work *= 3) {
             if (!sparing.is_over) sparing = find_any(sparing_.course, style(round), work, statistics_);
             if (keep(sparing.solution, sparing_.course, "forecast")) return std::nullopt;
             if (!sequential.is_over) sequential = search_without_time(4 * work);
             if (keep(sequential.solution, sparing_.course, "sequence")) return std::nullopt;
-            if (round == 0) {
-                complete().course.back_to(0);
-                if (!Forecast(complete().course, Forecast::soonest).update()) return impossible();
-            }
+            if (round == 0 && !has_relaxed_plan()) return impossible();
             if (!split.is_over && (sparing.is_over || round > 1)) {
                 split = find_any(complete().course, style(round), work, statistics_);
                 if (keep(split.solution, complete().course, "starts and finishes")) return std::nullopt;
             }
             if (sparing.is_certain || split.is_certain) return impossible();
-            if (!has_solved && (round == 2 || (sparing.is_over && split.is_over))) {
-                has_solved = true;
-                statistics_.strategy = "unknown times";
-                const Rational grain = sparing_.course.timetable().instant() * 1000;
-                if (auto advice = solve_for_times(sparing_.repertoire, grain, query_))
+            const bool is_stuck = round == 2 || (sparing.is_over && split.is_over);
+            if (is_stuck && std::exchange(may_need_delays, false)) {
+                if (std::optional<Advice> advice = search_with_unknown_times())
                     return Guidance{Guidance::Kind::found, std::move(*advice)};
             }
         }
-        return Guidance{Guidance::Kind::undecided, {}, "no plan was found, but not every timing could be tried"};
+        return undecided();
+    }
+
+    bool has_relaxed_plan() {
+        complete().course.back_to(0);
+        return Forecast(complete().course, Forecast::soonest).update();
+    }
+
+    std::optional<Advice> search_with_unknown_times() {
+        statistics_.strategy = "unknown times";
+        const Rational grain = sparing_.course.timetable().instant() * 1000;
+        return solve_for_times(sparing_.repertoire, grain, query_);
+    }
+
+    Guidance undecided() {
+        return {.reason =
+                    complete().course.was_too_brief()
+                        ? "no plan was found without an action whose duration is 0, and a durative step must take time"
+                        : "no plan was found, but not every timing could be tried"};
     }
 
     static Guidance unproved() {
@@ -101,19 +116,19 @@ private:
     }
 
     Guidance impossible() const {
-        const std::optional<Rational>& deadline = analysis_.deadline;
-        return {Guidance::Kind::impossible,
-                {},
-                unreachable("") + (deadline                      ? " by time " + deadline->to_string()
-                                   : analysis_.has_time_limits() ? " in time"
-                                                                 : "")};
+        std::string reason = unreachable("");
+        if (analysis_.has_time_limits() || analysis_.deadline)
+            reason += analysis_.deadline ? " by time " + analysis_.deadline->to_string() : " in time";
+        return {Guidance::Kind::impossible, {}, std::move(reason)};
     }
 
+    // The periods differ, so that each round has a mix of its own.
     Style style(std::uint32_t round) const {
         constexpr std::array haste{3.0, 1.0, 0.25, 8.0, 3.0};
         const bool is_strict = analysis_.has_time_limits() && round % 4 == 1;
-        return {is_strict ? Forecast::soonest : Forecast::Taste{haste.at(round % haste.size()), 1, round},
-                round % 2 == 1, round % 3 != 1};
+        return {.taste = is_strict ? Forecast::soonest : Forecast::Taste{haste.at(round % haste.size()), 1, round},
+                .curious = round % 2 == 1,
+                .leaps = round % 3 != 1};
     }
 
     // Which vehicle or worker does what decides the makespan, and each taste shares the work out differently.
@@ -145,8 +160,8 @@ private:
     Query& query_;
     Statistics& statistics_;
     const Analysis analysis_;
-    Ground sparing_;
-    std::optional<Ground> complete_;
+    Arena sparing_;
+    std::optional<Arena> complete_;
     std::optional<Solution> best_;
     Course* best_course_ = nullptr;
     std::uint64_t first_work_ = 0;

@@ -43,6 +43,10 @@ Analysis::Analysis(const ClockedTask& analysed, Budget& allowed)
     });
     add_targets();
     judge_costs();
+    judge_waiting();
+}
+
+void Analysis::judge_waiting() {
     for (const Durative& action : task.duratives) {
         for (const Expression least : action.at_least) {
             cycles_are_alike &= task[least].op == Op::number;
@@ -77,7 +81,8 @@ void Analysis::add_footprints() {
         for (Footprint* reader : {&both.start, &both.finish, &throughout}) {
             footprints.add_reads(action.throughout, *reader, false);
         }
-        if (task.quantities.size() > 2) {
+        constexpr std::size_t clock_and_duration = 2;
+        if (task.quantities.size() > clock_and_duration) {
             for (const Access access : throughout.accesses) kept.insert(access.variable);
         }
     }
@@ -114,11 +119,7 @@ void Analysis::judge_drift(const Operator& event, const Footprint& footprint) {
         const Rational named = -margin->constant / weight;
         cycles_are_alike &= margin->parts.size() == 1;
         last_named = std::max(last_named, named);
-        if (&footprint != &goal || margin->parts.size() > 1 ||
-            std::ranges::count(task.goal.comparisons, comparison) == 0)
-            continue;
-        if (weight > 0 || comparison.relation == Op::equal) release = std::max(release, named);
-        if (weight < 0 || comparison.relation == Op::equal) deadline = std::min(deadline.value_or(named), named);
+        if (&footprint == &goal && margin->parts.size() == 1) note_goal_time(comparison, weight, named);
     }
     // A potion drunk early would stop the mana from rising by itself.
     for_each_update(event, [&](const Update& update) {
@@ -126,6 +127,13 @@ void Analysis::judge_drift(const Operator& event, const Footprint& footprint) {
         if (!rate || !rate->bound || update.kind != Update::Kind::increase) return;
         earliest_is_best &= task[update.amount].op == Op::number && task[update.amount].number * rate->slope <= 0;
     });
+}
+
+// The comparison holds from the time named on if the clock's weight is positive, and otherwise until then.
+void Analysis::note_goal_time(const Comparison& comparison, const Rational& weight, const Rational& named) {
+    if (std::ranges::count(task.goal.comparisons, comparison) == 0) return;  // it is one of several alternatives
+    if (weight > 0 || comparison.relation == Op::equal) release = std::max(release, named);
+    if (weight < 0 || comparison.relation == Op::equal) deadline = std::min(deadline.value_or(named), named);
 }
 
 void Analysis::add_targets() {

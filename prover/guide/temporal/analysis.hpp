@@ -49,9 +49,11 @@ private:
     template <class Visit>
     void for_each_event(const Visit& visit);
     void add_footprints();
+    void note_goal_time(const Comparison& comparison, const Rational& weight, const Rational& named);
     void add_targets();
     void judge_drift(const Operator& event, const Footprint& footprint);
     void judge_costs();
+    void judge_waiting();
 };
 
 }  // namespace hence::guide::temporal

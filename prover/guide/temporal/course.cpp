@@ -66,9 +66,8 @@ bool Course::perform(Step& step, State from, Word* to) {
     const Operator& event = repertoire.task[step.decision.move];
     if (move.kind == Kind::narrated) return narrate(step, from, to);
     if (move.kind == Kind::finish) {
-        const auto started = std::ranges::find_if(step.running, [&](const Running& other) {
-            return repertoire[(*this)[other.place].decision.move].source == move.source;
-        });
+        const auto started = std::ranges::find_if(
+            step.running, [&](const Running& other) { return durative_of((*this)[other.place]) == move.source; });
         if (started == step.running.end()) return false;
         const Step& first_half = (*this)[started->place];
         step.running.erase(started);
@@ -107,7 +106,7 @@ bool Course::ends_in_time(Point point) {
 }
 
 bool Course::finish(const Step& started, const Operator& event, State from, Word* to) {
-    const Footprint& footprint = analysis_.halves[repertoire[started.decision.move].source].finish;
+    const Footprint& footprint = analysis_.halves[durative_of(started)].finish;
     occasion_.begin(from, event, footprint);
     occasion_.length = started.length;
     const Rational planned = timetable_.ticks(started.finish);
@@ -150,8 +149,7 @@ bool Course::fit_in(Point point, const Footprint& footprint) {
     bool fits = timetable_.place(point, span_of(footprint.accesses));
     for (auto& [place, used] : steps_.back().running) {
         const Step& other = (*this)[place];
-        if (!fits || !footprint.conflicts_with(analysis_.halves[repertoire[other.decision.move].source].finish))
-            continue;
+        if (!fits || !footprint.conflicts_with(analysis_.halves[durative_of(other)].finish)) continue;
         const Rational planned = timetable_.ticks(other.finish);
         fits = timetable_.order(point, other.finish);
         if (!fits) obstacle = static_cast<OperatorId>(index(other.decision.move) + 1);
@@ -201,8 +199,7 @@ bool Course::charge(Step& step, const Operator& event) {
 
 bool Course::keeps_running(State now) const {
     return std::ranges::all_of(steps_.back().running, [&](const Running& other) {
-        return space_.holds(now,
-                            analysis_.task.duratives[repertoire[(*this)[other.place].decision.move].source].throughout);
+        return space_.holds(now, analysis_.task.duratives[durative_of((*this)[other.place])].throughout);
     });
 }
 

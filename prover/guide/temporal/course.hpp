@@ -69,6 +69,9 @@ public:
     const Calendar::Progress& progress() const { return progress_; }
     const Rational& end() const { return timetable_.ticks(end_); }
 
+    // Whether an action was turned down for taking no time, which PDDL allows and a proof does not.
+    bool was_too_brief() const { return occasion_.was_too_brief; }
+
     Repertoire& repertoire;
     Doubts doubts;
     // If the last move failed because it would not fit inside a running step, the move that finishes that step.
@@ -87,6 +90,7 @@ private:
     bool apply(const Operator& event, Word* to);
     bool charge(Step& step, const Operator& event);
     bool keeps_running(State now) const;
+    std::uint32_t durative_of(const Step& step) const { return repertoire[step.decision.move].source; }
     void write_advice(Advice& advice, Terms& terms) const;
 
     const Analysis& analysis_;

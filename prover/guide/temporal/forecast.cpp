@@ -72,20 +72,17 @@ void Forecast::price_moves(Taste taste) {
         total > 0 ? taste.haste * static_cast<double>(analysis.task.duratives.size()) / total : taste.haste / scale;
 }
 
-// A fact that no action adds is gone for good once the last narrated event to touch it has deleted it.
-void Forecast::limit_starts() {
+// By fact. One that no action adds is gone for good once the last narrated event to touch it has deleted it.
+std::vector<double> Forecast::closing_times() const {
     const Analysis& analysis = repertoire_.analysis;
-    if (analysis.task.events.empty()) return;
     std::vector<double> closes(repertoire_.task.facts.size(), never);
     std::vector<double> opens(closes.size(), -1);
     for (std::uint32_t i = 0; i < uses_.size(); ++i) {
         const Move& move = repertoire_[OperatorId{i}];
         const TimedEvent* event = move.kind == Move::Kind::narrated ? &analysis.task.events[move.source] : nullptr;
+        const double last_chance = event && event->period == 0 ? ticks(event->time) : never;
         for_each_change(repertoire_.task[OperatorId{i}], [&](const Change& change) {
-            for (const Fact fact : change.adds) {
-                opens[index(fact)] =
-                    std::max(opens[index(fact)], event && event->period == 0 ? ticks(event->time) : never);
-            }
+            for (const Fact fact : change.adds) opens[index(fact)] = std::max(opens[index(fact)], last_chance);
         });
     }
     for (const TimedEvent& event : analysis.task.events) {
@@ -97,6 +94,13 @@ void Forecast::limit_starts() {
             }
         }
     }
+    return closes;
+}
+
+void Forecast::limit_starts() {
+    const Analysis& analysis = repertoire_.analysis;
+    if (analysis.task.events.empty()) return;
+    const std::vector<double> closes = closing_times();
     for (std::uint32_t i = 0; i < uses_.size(); ++i) {
         const Move& move = repertoire_[OperatorId{i}];
         const auto limit = [&](const Condition& condition, double before) {

@@ -51,6 +51,7 @@ private:
     };
 
     void price_moves(Taste taste);
+    std::vector<double> closing_times() const;
     void limit_starts();
     void seed();
     bool explore();

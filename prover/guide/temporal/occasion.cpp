@@ -51,7 +51,8 @@ bool Occasion::look_at(const Rational& clock) {
     seen_ = state_;
     if (!footprint_->minds_clock() && !footprint_->uses_duration) return !starting_ || choose_length();
     analysis_.budget.spend(8);
-    seen_ = std::copy_n(state_, adjusted_.size(), adjusted_.data()) - adjusted_.size();
+    std::copy_n(state_, adjusted_.size(), adjusted_.data());
+    seen_ = adjusted_.data();
     space_.assign(adjusted_.data(), analysis_.task.time, clock);
     for (const auto& [rate, since] : readings) {
         if (const std::optional<Rational> value = space_.value(state_, rate->quantity)) {
@@ -77,8 +78,15 @@ bool Occasion::choose_length() {
         if (!most) return false;
         length.most = std::min(length.most.value_or(*most), *most);
     }
-    if (length.least == 0) length.least = instant_;
     if (length.most && *length.most < length.least) return false;
+    if (length.least == 0) {
+        length.least = instant_;
+        if (length.most && *length.most < instant_) {
+            was_too_brief = was_too_brief || footprint_->minds_clock() || footprint_->uses_duration ||
+                            space_.holds(seen_, action.start.precondition);
+            return false;
+        }
+    }
     if (variant_count(halves) == 1) return true;
     const std::optional<Rational> chosen = variant_ == 0   ? length.least
                                            : variant_ == 1 ? length.most

@@ -38,6 +38,8 @@ public:
 
     std::vector<Reading> readings;
     Length length;
+    // Whether a start was ever turned down only because its action could not last as long as an instant.
+    bool was_too_brief = false;
 
 private:
     bool look_at(const Rational& clock);

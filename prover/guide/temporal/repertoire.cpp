@@ -39,6 +39,20 @@ bool lends(const Task& task, const Durative& action, const std::vector<bool>& ne
     return std::ranges::any_of(opening.adds, is_withdrawn);
 }
 
+// By fact, whether some action needs it from another. What an action holds open for itself alone does not count.
+std::vector<bool> needed_from_others(const Task& task) {
+    std::vector<bool> needed(task.facts.size(), !task.rules.empty() || !task.operators.empty());
+    for (const Durative& action : task.duratives) {
+        for (const Condition* condition :
+             {&action.start.precondition, &action.throughout, &action.finish.precondition}) {
+            for (const Fact fact : condition->required) {
+                if (!lists(action.start.change.adds, fact)) needed[index(fact)] = true;
+            }
+        }
+    }
+    return needed;
+}
+
 }  // namespace
 
 Repertoire::Repertoire(const Analysis& analysed, Splitting chosen)
@@ -53,25 +67,9 @@ Task Repertoire::make_task() {
     Task made = timed;
     made.duratives.clear();
     made.metric.reset();
-    const auto note_clock = [&](const Footprint& first, const Footprint& second) {
-        if (first.minds_clock() || second.minds_clock() || first.uses_duration || second.uses_duration) {
-            clocked_.push_back(static_cast<OperatorId>(moves_.size() - 1));
-        }
-    };
-    for (std::uint32_t i = 0; i < timed.operators.size(); ++i) {
-        moves_.push_back({Move::Kind::plain, i});
-        note_clock(analysis.plain[i], analysis.plain[i]);
-    }
-    // A fact that an action holds open for itself alone is no reason to split it.
-    std::vector<bool> needed(timed.facts.size(), !timed.rules.empty() || !timed.operators.empty());
-    for (const Durative& action : timed.duratives) {
-        for (const Condition* condition :
-             {&action.start.precondition, &action.throughout, &action.finish.precondition}) {
-            for (const Fact fact : condition->required) {
-                if (!lists(action.start.change.adds, fact)) needed[index(fact)] = true;
-            }
-        }
-    }
+    for (std::uint32_t i = 0; i < timed.operators.size(); ++i)
+        add_move({Move::Kind::plain, i}, analysis.plain[i], analysis.plain[i]);
+    const std::vector<bool> needed = needed_from_others(timed);
     SmallVector<Fact> unfinished(timed.goal.forbidden.begin(), timed.goal.forbidden.end());
     for (std::uint32_t i = 0; i < timed.duratives.size(); ++i) {
         analysis.budget.spend(8);
@@ -79,18 +77,26 @@ Task Repertoire::make_task() {
         if (must_split(timed.duratives[i], halves, needed)) {
             add_split(timed.duratives[i], i, made);
             unfinished.push_back(moves_.back().running);
-            if (halves.start.minds_clock() || halves.start.uses_duration) {
-                clocked_.push_back(static_cast<OperatorId>(moves_.size() - 2));
-            }
-            note_clock(halves.finish, halves.finish);
         } else {
             made.add_operator(compress(timed.duratives[i], made));
-            moves_.push_back({Move::Kind::whole, i});
-            note_clock(halves.start, halves.finish);
+            add_move({Move::Kind::whole, i}, halves.start, halves.finish);
         }
     }
     made.goal.forbidden = made.keep(unfinished);
     if (splitting == Splitting::sparing) guard_running(made);
+    add_narrated(made);
+    return made;
+}
+
+// The footprints are of the move's first event and its last, which may be the same.
+void Repertoire::add_move(const Move& move, const Footprint& first, const Footprint& last) {
+    if (first.minds_clock() || last.minds_clock() || first.uses_duration || last.uses_duration)
+        clocked_.push_back(static_cast<OperatorId>(moves_.size()));
+    moves_.push_back(move);
+}
+
+void Repertoire::add_narrated(Task& made) {
+    const ClockedTask& timed = analysis.task;
     // Each thread of events counts its happenings, which tells apart states that have different futures.
     for (std::size_t i = 0; i < analysis.calendar.thread_count(); ++i) made.add_quantity({}, 0);
     for (std::uint32_t i = 0; i < timed.events.size(); ++i) {
@@ -100,7 +106,6 @@ Task Repertoire::make_task() {
                            .cost = Expression::zero});
         moves_.push_back({Move::Kind::narrated, i});
     }
-    return made;
 }
 
 bool Repertoire::must_split(const Durative& action, const Halves& halves, const std::vector<bool>& needed) const {
@@ -162,7 +167,9 @@ void Repertoire::add_split(const Durative& action, std::uint32_t source, Task& m
     finish.precondition.required = with(made, finish.precondition.required, running);
     finish.change.deletes = with(made, finish.change.deletes, running);
     made.operators.insert(made.operators.end(), {start, finish});
-    moves_.insert(moves_.end(), {{Move::Kind::start, source, running}, {Move::Kind::finish, source, running}});
+    const Halves& halves = analysis.halves[source];
+    add_move({Move::Kind::start, source, running}, halves.start, halves.start);
+    add_move({Move::Kind::finish, source, running}, halves.finish, halves.finish);
 }
 
 // Forbids a move while something runs that needs a fact which the move deletes. The course would refuse it anyway, but

@@ -41,6 +41,8 @@ public:
 
 private:
     Task make_task();
+    void add_move(const Move& move, const Footprint& first, const Footprint& last);
+    void add_narrated(Task& made);
     bool must_split(const Durative& action, const Halves& halves, const std::vector<bool>& needed) const;
     Operator compress(const Durative& action, Task& made) const;
     void add_split(const Durative& action, std::uint32_t source, Task& made);

@@ -111,7 +111,6 @@ private:
             const std::optional<Forecast::Use>& use = forecast_.use_of(decision.move);
             if (!use) continue;
             // To finish a step or to let an event pass may shut a window, so what can be done first goes first.
-
             ranked_.push_back({{shuts_window(decision.move), *use}, decision});
         }
         std::ranges::stable_sort(ranked_, {}, [](const auto& entry) { return entry.first; });

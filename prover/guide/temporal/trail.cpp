@@ -16,16 +16,12 @@ Trail::Trail(Course& course, Rivalry rivalry)
     : course_(course),
       analysis_(course.repertoire.analysis),
       budget_(analysis_.budget),
+      memory_(budget_),
       rivalry_(rivalry),
       states_(course.repertoire.space, initial_state(course), sizeof(std::vector<Standing>)),
       standings_{{standing()}},
       forks_(1),
       path_{Branch::root} {}
-
-void Trail::charge(std::size_t bytes) {
-    charged_ += static_cast<std::ptrdiff_t>(bytes);
-    budget_.allocate(static_cast<std::ptrdiff_t>(bytes));
-}
 
 void Trail::go_to(Branch branch) {
     const auto is_on_path = [&](Branch tested) {
@@ -53,7 +49,7 @@ std::optional<Branch> Trail::pass(Branch from, Decision decision) {
 
 Branch Trail::fork(Branch from, Decision decision) {
     constexpr std::size_t queue_entries = 256;
-    charge(sizeof(Fork) + queue_entries);
+    memory_.grow(sizeof(Fork) + queue_entries);
     forks_.push_back({from, decision, static_cast<std::uint32_t>(path_.size())});
     return path_.emplace_back(static_cast<Branch>(forks_.size() - 1));
 }
@@ -75,7 +71,7 @@ bool Trail::is_new() {
         return false;
     }
     std::erase_if(rivals, [&](const Standing& rival) { return at_most(own, rival); });
-    charge(sizeof(Standing) + own.size() * sizeof(Rational));
+    memory_.grow(sizeof(Standing) + own.size() * sizeof(Rational));
     rivals.push_back(std::move(own));
     return true;
 }
@@ -109,8 +105,8 @@ Trail::Standing Trail::standing() {
 
 bool Trail::is_exact() const {
     const Course::Doubts& doubts = course_.doubts;
-    if (course_.repertoire.splitting != Splitting::complete || doubts.self_overlap || !analysis_.earliest_is_best)
-        return false;
+    if (course_.repertoire.splitting != Splitting::complete || !analysis_.earliest_is_best) return false;
+    if (doubts.self_overlap || course_.was_too_brief()) return false;
     if (doubts.lost_patience && !analysis_.cycles_are_alike) return false;
     if (!doubts.too_slow && rivalry_ != Rivalry::any_gain) return true;
     if (rivalry_ < Rivalry::any_time || course_.timetable().has_nudged()) return false;

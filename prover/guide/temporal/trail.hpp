@@ -1,6 +1,7 @@
 // The sequences that one search has tried, as a tree along which it moves a course to and fro.
 #pragma once
 
+#include "prover/deduction/allowance.hpp"
 #include "prover/guide/search/search_tree.hpp"
 #include "prover/guide/temporal/course.hpp"
 
@@ -19,9 +20,6 @@ enum class Rivalry : std::uint8_t {
 class Trail {
 public:
     Trail(Course& course, Rivalry rivalry);
-    ~Trail() { budget_.allocate(-charged_); }
-    Trail(const Trail&) = delete;
-    Trail& operator=(const Trail&) = delete;
 
     void go_to(Branch branch);
     // Takes the course one move on from a branch. Nothing if the move fails, or leads nowhere new.
@@ -44,11 +42,11 @@ private:
 
     Branch fork(Branch from, Decision decision);
     Standing standing();
-    void charge(std::size_t bytes);
 
     Course& course_;
     const Analysis& analysis_;
     Budget& budget_;
+    deduction::HeldMemory memory_;
     const Rivalry rivalry_;
     SearchTree states_;
     std::vector<std::vector<Standing>> standings_;  // by state
@@ -56,7 +54,6 @@ private:
     std::vector<Branch> path_;  // where the course is, from the root
     std::vector<Branch> descent_;
     bool has_merged_running_ = false;
-    std::ptrdiff_t charged_ = 0;
 };
 
 }  // namespace hence::guide::temporal
