@@ -207,6 +207,68 @@ TEST_CASE("to know whether is more than that one or the other holds") {
                ContainsSubstring("1. look"));
 }
 
+const std::string wandering = R"(
+    (fluent (at ?who) (open ?what) (rich) (alive) (depth) - number)
+    (initially (= (at agent-self) home) (not (rich)) (alive))
+    (action (ask ?what) :effect (learn (at ?what)))
+    (action (walk ?to) :effect (= (at ?agent) ?to))
+    (action (look ?what) :precondition (= (at ?agent) (at ?what)) :effect (observe (open ?what))))";
+
+TEST_CASE("a plan may ask its way to a place, and branch on what it sees there") {
+    CHECK_THAT(plan_text(wandering + R"(
+        (action force :precondition (and (= (at ?agent) (at chest)) (not (open chest))) :effect (open chest))
+        (action loot :precondition (= (at ?agent) (at chest)) :effect (rich) (when (not (open chest)) (not (alive))))
+        (goal (and (rich) (alive))))"),
+               ContainsSubstring("2. (walk $at-1)") && ContainsSubstring("if (open chest)") &&
+                   ContainsSubstring("cost 5 at most"));
+}
+
+TEST_CASE("the last place is not looked at once the others have been ruled out") {
+    const std::string text = plan_text(wandering + R"(
+        (initially (or (open bank) (open mint) (open vault)))
+        (action (rob ?what) :precondition (and (= (at ?agent) (at ?what)) (open ?what)) :effect (rich))
+        (precondition (occurs ?agent ?i (rob ?what)) (not (= ?what ?agent)))
+        (goal (rich)))");
+    CHECK_THAT(text, ContainsSubstring("cost 9 at most"));
+}
+
+TEST_CASE("one measurement of an unknown number serves for a branch of three ways") {
+    CHECK_THAT(plan_text(wandering + R"(
+        (action measure :effect (learn (depth)))
+        (action wade :precondition (< (depth) 1) :effect (rich))
+        (action swim :precondition (and (>= (depth) 1) (< (depth) 5)) :effect (rich))
+        (action row :precondition (>= (depth) 5) :effect (rich))
+        (goal (rich)))"),
+               ContainsSubstring("$depth-1") && ContainsSubstring("row") && ContainsSubstring("cost 2 at most"));
+}
+
+TEST_CASE("a plan does not branch on whether its work is needed, if the work can be done in any case") {
+    const std::string text = plan_text(wandering + R"(
+        (action sleep :precondition (and (= (at ?agent) (at inn)) (open inn)) :effect (open eyes))
+        (action camp :precondition (and (= (at ?agent) (at inn)) (not (open inn))) :effect (open eyes))
+        (initially (= (at eyes) home))
+        (goal (open eyes)))");
+    CHECK_THAT(text, ContainsSubstring("if (open inn)") && !ContainsSubstring("(look eyes)"));
+}
+
+TEST_CASE("a universal goal is not called hopeless where each instance can be looked at and put right") {
+    CHECK_THAT(plan_text("(sort gate north south)" + wandering + R"(
+        (action (shut ?gate - gate) :precondition (open ?gate) :effect (not (open ?gate)))
+        (goal (forall (?gate - gate) (not (open ?gate)))))"),
+               ContainsSubstring("(shut north)") && ContainsSubstring("(shut south)"));
+}
+
+TEST_CASE("a timed theory that needs a branch is given up, and not said to have no plan") {
+    CHECK_THAT(plan_text(R"(
+        (fluent (locked) (inside))
+        (action try :duration 1 :effect (observe (locked)))
+        (action unlock :duration 2 :precondition (locked) :effect (not (locked)))
+        (action enter :duration 1 :precondition (not (locked)) :effect (inside))
+        (initially (not (inside)))
+        (goal (inside)))"),
+               ContainsSubstring("gave up") && ContainsSubstring("clock times"));
+}
+
 TEST_CASE("the proof of a branching plan can be saved and replayed") {
     const std::string theory = project_file("tal-examples/locked-door.tal");
     Session first(theory), second(theory);

@@ -100,6 +100,21 @@ TEST_CASE("a later stage can count on what another agent still knows") {
     CHECK_THAT(text, ContainsSubstring("(ask-whether scout (guarded))") && ContainsSubstring("cost 3 at most"));
 }
 
+TEST_CASE("the agent asks the way to the one who knows, and branches on the answer") {
+    CHECK_THAT(plan_text(R"(
+        (include "hence/speech.tal")
+        (fluent (at ?who) (safe) (across))
+        (initially (= (at agent-self) gate) (= (at guard) gate) (not (across)))
+        (knows-whether hermit t-now (holds t-now (safe)))
+        (exists (?v) (and (knows guard t-now (= (value t-now (at hermit)) ?v)) (knows guard t-now (standard-id ?v))))
+        (action (walk ?to) :effect (= (at ?agent) ?to))
+        (precondition (occurs ?agent ?i (ask-whether ?whom ?fluent)) (= (at ?agent) (at ?whom)))
+        (action cross :precondition (safe) :effect (across))
+        (action swim :precondition (not (safe)) :effect (across))
+        (goal (across)))"),
+               ContainsSubstring("(walk $value-1)") && ContainsSubstring("if (safe)"));
+}
+
 TEST_CASE("a rumour passes along three villagers") {
     CHECK_THAT(plan_text(project_file("tal-examples/rumour.tal")),
                ContainsSubstring("(inform bob lair)  ; by ann") && ContainsSubstring("(inform cai lair)  ; by bob"));

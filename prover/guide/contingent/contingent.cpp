@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "prover/guide/contingent/path_finder.hpp"
+#include "prover/guide/open/branching.hpp"
 
 namespace hence::guide {
 namespace contingent {
@@ -101,7 +102,7 @@ private:
     std::function<void()> outer_;
 };
 
-Guidance plan_by_cases(Query& query, Statistics& statistics) {
+Guidance search_beliefs(Query& query, Statistics& statistics) {
     using Kind = Guidance::Kind;
     Model model = [&] {
         const PhaseTimer timer(statistics, "ground");
@@ -119,16 +120,29 @@ Guidance plan_by_cases(Query& query, Statistics& statistics) {
                              : Guidance{Kind::undecided, {}, reason + " that was considered, but " + model.gap};
 }
 
+// Nothing if the work runs out.
+std::optional<Guidance> search_beliefs_within(std::uint64_t work, Query& query, Statistics& statistics) {
+    try {
+        const Ration ration(query.budget, work);
+        return search_beliefs(query, statistics);
+    } catch (const Ration::Exhausted&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace
 }  // namespace contingent
 
+// Beliefs hold only values that the theory names. Where that may be the trouble, they are not searched for long before
+// the open-world guide has had its turn.
 Guidance advise_by_cases(Query& query, Statistics& statistics, std::uint64_t work) {
-    try {
-        const contingent::Ration ration(query.budget, work);
-        return contingent::plan_by_cases(query, statistics);
-    } catch (const contingent::Ration::Exhausted&) {
-        return {.reason = "there are too many cases to go through"};
-    }
+    const std::uint64_t first_work = work == UINT64_MAX ? work : std::min<std::uint64_t>(work, 2'000'000);
+    std::optional<Guidance> guidance = contingent::search_beliefs_within(first_work, query, statistics);
+    if (guidance && guidance->kind != Guidance::Kind::undecided) return std::move(*guidance);
+    if (std::optional<Advice> advice = open::find_branching_plan(query, statistics))
+        return {Guidance::Kind::found, std::move(*advice)};
+    if (!guidance && first_work < work) guidance = contingent::search_beliefs_within(work, query, statistics);
+    return guidance ? std::move(*guidance) : Guidance{.reason = "there are too many cases to go through"};
 }
 
 }  // namespace hence::guide

@@ -30,35 +30,44 @@ Task Estimator::relax() {
     return task;
 }
 
-// A run of nodes with one way on is a conjunction. A node with two is a derived fact.
+void Estimator::require(Literal literal, bool must_be_known, std::vector<Fact>& facts) const {
+    facts.push_back(fact(literal));
+    if (must_be_known && literal.variable >= model_.first_uncertain)
+        facts.push_back(fact(literal.variable, Aspect::known));
+}
+
+// A run of nodes with one way on is a conjunction.
 Condition Estimator::condition(Diagram formula, bool must_be_known, Task& task) {
-    SmallVector<Fact, 8> required;
-    const auto require = [&](Literal literal, auto& facts) {
-        facts.push_back(fact(literal));
-        if (must_be_known && literal.variable >= model_.first_uncertain)
-            facts.push_back(fact(literal.variable, Aspect::known));
-    };
+    std::vector<Fact> required;
     while (formula != Diagram::always) {
         const Diagrams::Node node = model_.diagrams[formula];
-        if ((node.low == Diagram::never) == (node.high == Diagram::never)) break;
-        require({node.variable, node.low == Diagram::never}, required);
+        if ((node.low == Diagram::never) == (node.high == Diagram::never)) {
+            required.push_back(disjunction(formula, must_be_known, task));
+            break;
+        }
+        require({node.variable, node.low == Diagram::never}, must_be_known, required);
         formula = node.low == Diagram::never ? node.high : node.low;
     }
-    if (formula == Diagram::always) return {task.keep(required)};
+    return {task.keep(required)};
+}
+
+// A derived fact, with a rule for each way on from the top node.
+Fact Estimator::disjunction(Diagram formula, bool must_be_known, Task& task) {
     const auto [entry, is_new] = disjunctions_.try_emplace({formula, must_be_known});
-    const Fact head = is_new ? entry->second = task.add_fact() : entry->second;
+    if (!is_new) return entry->second;
+    const Fact head = entry->second = task.add_fact();
+    if (formula == Diagram::never) return head;
     const Diagrams::Node node = model_.diagrams[formula];
     for (const bool positive : {false, true}) {
-        if (!is_new || formula == Diagram::never) break;
         const Diagram branch = positive ? node.high : node.low;
         const Slice<Fact> rest = condition(branch, must_be_known, task).required;
         std::vector<Fact> body(rest.begin(), rest.end());
         // If the rest is enough on the other branch too, this variable does not matter to it.
-        if (!model_.diagrams.entails(branch, positive ? node.low : node.high)) require({node.variable, positive}, body);
+        if (!model_.diagrams.entails(branch, positive ? node.low : node.high))
+            require({node.variable, positive}, must_be_known, body);
         task.rules.push_back({head, {task.keep(body)}});
     }
-    required.push_back(head);
-    return {task.keep(required)};
+    return head;
 }
 
 void Estimator::add_operator(const Move& move, Task& task) {

@@ -30,6 +30,8 @@ private:
 
     Task relax();
     void add_operator(const Move& move, Task& task);
+    void require(Literal literal, bool must_be_known, std::vector<Fact>& facts) const;
+    Fact disjunction(Diagram formula, bool must_be_known, Task& task);
     Condition condition(Diagram formula, bool must_be_known, Task& task);
     std::optional<std::uint32_t> plan(const Belief& belief, const Assignment* world, bool all_known);
 

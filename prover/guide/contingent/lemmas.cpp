@@ -91,38 +91,53 @@ Term Lemmas::hypothesis(const Lemma& lemma) const {
     return terms.conjunction(span_of(parts));
 }
 
-// A stage is a run of lemmas that nothing else leads into. It is listed once all that lead to it have been.
-Advice Lemmas::advice(LemmaId first) const {
-    Terms& terms = model_.query.terms;
+// By lemma, how many cases lead to it in the plan that begins with `first`.
+std::vector<std::size_t> Lemmas::count_uses(LemmaId first) const {
     std::vector<std::size_t> uses(lemmas_.size());
     uses[index(first)] = 1;
     for (std::size_t i = index(first) + 1; i-- > 0;) {
-        for (const Case& each : lemmas_[i].cases) uses[index(each.next)] += uses[i] > 0 ? 1 : 0;
+        if (uses[i] == 0) continue;
+        for (const Case& each : lemmas_[i].cases) ++uses[index(each.next)];
     }
+    return uses;
+}
+
+// A stage is a run of lemmas that nothing else leads into. Its branches go to lemmas, not yet to stages.
+Advice Lemmas::stage_from(LemmaId first, std::span<const std::size_t> uses) const {
+    Terms& terms = model_.query.terms;
+    Advice stage;
+    const Lemma* lemma = &lemmas_[index(first)];
+    while (lemma->move) {
+        stage.steps.push_back({model_.action(*lemma->move)});
+        const std::size_t next = index(lemma->cases[0].next);
+        if (lemma->cases.size() > 1 || (uses[next] > 1 && lemmas_[next].move)) break;
+        lemma = &lemmas_[next];
+    }
+    for (const auto& [test, next] : lemma->cases) {
+        const Term step = terms.occurrence(stage.steps.size());
+        stage.branches.push_back({test ? replace(terms, test, terms.occurrence(1), step) : test, index(next)});
+    }
+    return stage;
+}
+
+// A stage is listed once all that lead to it have been.
+Advice Lemmas::advice(LemmaId first) const {
+    const std::vector<std::size_t> uses = count_uses(first);
     std::vector<std::size_t> waiting_for = uses, stage_of(lemmas_.size());
     std::vector<Advice> stages;
     for (std::vector<LemmaId> ready{first}; !ready.empty();) {
-        const Lemma* lemma = &lemmas_[index(ready.back())];
-        stage_of[index(ready.back())] = stages.size();
+        const LemmaId head = ready.back();
         ready.pop_back();
-        Advice& stage = stages.emplace_back();
-        if (stages.size() > 1) stage.hypothesis = hypothesis(*lemma);
-        while (lemma->move) {
-            stage.steps.push_back({model_.action(*lemma->move)});
-            const std::size_t next = index(lemma->cases[0].next);
-            if (lemma->cases.size() > 1 || (uses[next] > 1 && lemmas_[next].move)) break;
-            lemma = &lemmas_[next];
-        }
-        for (const auto& [test, next] : lemma->cases) {
-            const Term step = terms.occurrence(stage.steps.size());
-            stage.branches.push_back({test ? replace(terms, test, terms.occurrence(1), step) : test, index(next)});
-        }
-        for (auto each = lemma->cases.rbegin(); each != lemma->cases.rend(); ++each) {
-            // A stage with no steps leads nowhere, so it comes last.
-            const bool is_goal = !lemmas_[index(each->next)].move;
-            if (!is_goal && --waiting_for[index(each->next)] == 0) ready.push_back(each->next);
-            if (is_goal && std::exchange(waiting_for[index(each->next)], 0) > 0)
-                ready.insert(ready.begin(), each->next);
+        stage_of[index(head)] = stages.size();
+        Advice& stage = stages.emplace_back(stage_from(head, uses));
+        if (head != first) stage.hypothesis = hypothesis(lemmas_[index(head)]);
+        for (auto branch = stage.branches.rbegin(); branch != stage.branches.rend(); ++branch) {
+            const auto next = static_cast<LemmaId>(branch->next);
+            if (lemmas_[index(next)].move) {
+                if (--waiting_for[index(next)] == 0) ready.push_back(next);
+            } else if (std::exchange(waiting_for[index(next)], 0) > 0) {
+                ready.insert(ready.begin(), next);  // a stage with no steps leads nowhere, so it comes last
+            }
         }
     }
     for (Advice& stage : stages) {

@@ -44,6 +44,8 @@ private:
     LemmaId keep(Lemma lemma, Diagram needed, const Belief& belief);
     std::pair<Diagram, Term> test_for(const Result& result, const Belief& unseen, const Move& move, Diagram& needed);
     Term hypothesis(const Lemma& lemma) const;
+    std::vector<std::size_t> count_uses(LemmaId first) const;
+    Advice stage_from(LemmaId first, std::span<const std::size_t> uses) const;
 
     Model& model_;
     std::vector<Lemma> lemmas_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "prover/deduction/allowance.hpp"
+
 namespace hence::guide::contingent {
 
 PathFinder::PathFinder(Model& model, Lemmas& lemmas, Statistics& statistics)
@@ -97,8 +99,7 @@ std::optional<std::size_t> PathFinder::search(const Belief& start, Assignment wo
     least_distance_ = UINT32_MAX;
     std::optional<std::size_t> found = arrive();
     Set<std::size_t> expanded;
-    const auto node_bytes = static_cast<std::ptrdiff_t>(2 * sizeof(Node) + model_.size() / 2);
-    std::ptrdiff_t counted = 0;
+    deduction::HeldMemory memory(model_.query.budget);
     while (!found && !nearest_.empty() && !surest_.empty() && expanded.size() < limit) {
         std::vector<Entry>& heap = stalled_ > patience && stalled_ % 2 == 0 ? surest_ : nearest_;
         std::ranges::pop_heap(heap, std::greater());
@@ -108,12 +109,12 @@ std::optional<std::size_t> PathFinder::search(const Belief& start, Assignment wo
         ++stalled_;
         ++statistics_.expanded;
         model_.query.budget.spend(1 + deeds_.size() / 4);
+        const std::size_t before = nodes_.size();
         for (auto deed = deeds_.begin(); deed != deeds_.end() && !found; ++deed) {
             if (step(parent, *deed)) found = arrive();
         }
-        model_.query.budget.allocate(node_bytes * (std::ssize(nodes_) - std::exchange(counted, std::ssize(nodes_))));
+        memory.grow((nodes_.size() - before) * (2 * sizeof(Node) + model_.size() / 2));
     }
-    model_.query.budget.allocate(-node_bytes * counted);
     return found;
 }
 

@@ -139,6 +139,7 @@ void Sketcher::add_sights(const Firing& firing, ActionSketch& action) {
         if (effect.kind == Effect::Kind::inform) atoms_.gap = "the search does not use what an effect says is known";
         if (effect.kind != Effect::Kind::observe && effect.kind != Effect::Kind::sense) continue;
         const Term seen = substitute(terms_, effect.fluent ? effect.fluent : effect.value, firing.bindings);
+        // This stands for the instances that are about things without a name.
         if (!free_variables(seen).empty() || !free_variables(firing.condition).empty()) continue;
         const Term condition = atoms_.expand(firing.condition, start_);
         // What is looked at may be picked out by the state before, as in "the chest where I stand".

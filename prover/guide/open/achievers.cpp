@@ -60,7 +60,8 @@ void Achievers::add(const Law& law, const Effect& effect) {
         if (is_arithmetic(effect.value.op()) && effect.fluent.is(Op::symbol)) calculated_.insert(effect.fluent.head());
     }
     for (const Effect& outcome : effect.outcomes) add(writers_, law, outcome);
-    if (effect.kind == Effect::Kind::observe || effect.kind == Effect::Kind::sense) may_branch_ = !theory_.timed();
+    if (effect.kind == Effect::Kind::observe || effect.kind == Effect::Kind::sense) may_branch_ = true;
+    if (effect.kind == Effect::Kind::observe) observers_.push_back({&law, &effect});
     if (tells_news(law, effect)) unmodelled_ = "the guide does not reason from what an action tells";
     if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh)) return;
     const auto sense = std::ranges::find_if(law.effects, [&](const Effect& other) {

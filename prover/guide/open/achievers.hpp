@@ -45,8 +45,9 @@ public:
     // A kind of effect by which the agent may come to know more than the guide works out, or nothing.
     std::string_view unmodelled() const { return unmodelled_; }
 
-    // Whether a plan may branch on what the agent finds out.
+    // Whether the agent can find out anything that a plan might branch on.
     bool may_branch() const { return may_branch_; }
+    std::span<const Achiever> observers() const { return observers_; }
     // The laws that may teach a value without sensing a fluent that is known to matter.
     std::span<const Law* const> teachers() const { return teachers_; }
 
@@ -87,6 +88,7 @@ private:
     Term commitment_, interval_, none_;
     bool has_narrated_actions_ = false, may_branch_ = false;
     Index writers_, sensors_;
+    std::vector<Achiever> observers_;
     std::vector<const Law*> teachers_;
     Set<Term> calculated_, narrated_;
     mutable std::optional<Set<Term>> may_be_negative_;  // names of fluents, found on first need

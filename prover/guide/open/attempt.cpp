@@ -4,6 +4,7 @@
 #include "prover/guide/guide.hpp"
 #include "prover/guide/numeric/metric.hpp"
 #include "prover/guide/open/grounder.hpp"
+#include "prover/guide/open/naming.hpp"
 #include "prover/guide/open/obstacle.hpp"
 #include "prover/guide/open/worlds.hpp"
 #include "prover/guide/relevance.hpp"
@@ -12,18 +13,27 @@
 namespace hence::guide::open {
 namespace {
 
-Attempt undecided(std::string reason, bool is_cut_short = false) {
+Attempt unsettled(std::string reason, bool is_cut_short = false) {
     return {.guidance = {Guidance::Kind::undecided, {}, std::move(reason)}, .is_cut_short = is_cut_short};
 }
 
-// With each unknown that a step has taught replaced by the run-time value of that step.
-Term renamed(Terms& terms, Term term, const Map<Term, Term>& names) {
-    if (term.is_identifier()) return term;
-    if (const auto found = names.find(term); found != names.end()) return found->second;
-    if (!term.is(Op::symbol)) return term;
-    TermList args;
-    for (const Term arg : term.args()) args.push_back(renamed(terms, arg, names));
-    return terms.with_args(term, span_of(args));
+// Puts actions in place of the steps' numbers, and drops the milestones.
+void name_actions(const Model& model, std::span<const Step* const> plan, std::vector<AdvisedStep>& advised) {
+    Naming naming(model);
+    const std::vector<AdvisedStep> numbered = std::exchange(advised, {});
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+        const Step& step = *plan[i];
+        if (!step.action) continue;
+        AdvisedStep& named = advised.emplace_back(naming.next(step));
+        named.start = numbered[i].start;
+        named.duration = numbered[i].duration;
+        for (const Write& write : (step.finish ? *step.finish : step.start).writes) {
+            if (!write.name) continue;
+            // An initial value is a name in its own right, which serves where the step may not have taught it.
+            const Term unknown = model[write.variable].subject[0];
+            if (unknown.has(Op::fresh) || (write.condition.empty() && !naming.has_name(unknown))) naming.learn(write);
+        }
+    }
 }
 
 std::optional<Rational> total_cost(std::span<const Step* const> plan) {
@@ -51,7 +61,7 @@ Attempt Attempts::make(const Effort& effort, const Options& options, const Guess
                 numbers_.listed.insert(variable.subject);
         }
         if (!made && numbers_.listed.size() > listed_before) continue;
-        if (!made) return undecided("a number that changes with time is unknown, or is used as a name");
+        if (!made) return unsettled("a number that changes with time is unknown, or is used as a name");
         made->is_cut_short = made->is_cut_short || (model.summarised && !effort.hopeful);
         made->gap = model.gap.empty() ? achievers_.unmodelled() : model.gap;
         const Term axiom = model.premises.neglected();
@@ -69,7 +79,7 @@ Attempt Attempts::make(const Effort& effort, const Options& options, const Guess
 std::optional<Attempt> Attempts::make(Model& model, const Options& options) {
     std::optional<PhaseTimer> timer(std::in_place, statistics_, "ground");
     std::optional<Network> network = ground(model);
-    if (!network) return undecided("the theory is too large to ground in such detail", true);
+    if (!network) return unsettled("the theory is too large to ground in such detail", true);
     if (!model.to_list.empty()) return std::nullopt;
     const bool has_cases = model.doubts.may_matter(model, *network);
     Reach reach(model, *network);
@@ -95,7 +105,7 @@ Attempt Attempts::search(Model& model, const Network& network, const Options& op
     Worlds worlds(model, network);
     for (std::size_t count = 1; count == worlds.samples().size() && count <= model.effort.samples; ++count) {
         std::optional<Task> task = encode(model, network, worlds.samples());
-        if (!task) return undecided("a rule depends on its own negation");
+        if (!task) return unsettled("a rule depends on its own negation");
         if (task->metric) numeric::turn_metric_into_costs(*task, budget);
         keep_relevant(*task, budget);
         statistics_.facts = task->facts.size();
@@ -113,38 +123,14 @@ Attempt Attempts::search(Model& model, const Network& network, const Options& op
         if (made.guidance.kind != Guidance::Kind::found) return made;
 
         std::vector<const Step*> plan;
-        for (const AdvisedStep& step : made.guidance.advice.steps) {
-            plan.push_back(&network.steps[*step.action.number().to_integer()]);
-        }
+        for (const AdvisedStep& step : made.guidance.advice.steps)
+            plan.push_back(&network.steps[step_number(step.action)]);
         if (!worlds.admit(plan)) continue;
         name_actions(model, plan, made.guidance.advice.steps);
         if (!network.metric) made.cost = total_cost(plan);
         return made;
     }
-    return undecided("each plan that was found fails for some values of the unknown numbers", true);
-}
-
-// Puts actions in place of the steps' numbers, and drops the milestones.
-void Attempts::name_actions(const Model& model, std::span<const Step* const> plan,
-                            std::vector<AdvisedStep>& advised) const {
-    Terms& terms = query_.terms;
-    Map<Term, Term> names;
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < plan.size(); ++i) {
-        const Step& step = *plan[i];
-        if (!step.action) continue;
-        const Term agent = step.agent == query_.theory.planner ? Term() : renamed(terms, step.agent, names);
-        advised[count++] = {renamed(terms, step.action, names), agent, advised[i].start, advised[i].duration};
-        for (const Write& write : (step.finish ? *step.finish : step.start).writes) {
-            if (!write.name) continue;
-            // An initial value is a name in its own right, which serves where the step may not have taught it.
-            const Term unknown = model[write.variable].subject[0];
-            if (unknown.has(Op::fresh) || (write.condition.empty() && !names.contains(unknown))) {
-                names[unknown] = replace(terms, write.name, achievers_.interval(), terms.occurrence(count));
-            }
-        }
-    }
-    advised.resize(count);
+    return unsettled("each plan that was found fails for some values of the unknown numbers", true);
 }
 
 }  // namespace hence::guide::open

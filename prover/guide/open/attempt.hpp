@@ -26,7 +26,6 @@ public:
 private:
     std::optional<Attempt> make(Model& model, const Options& options);
     Attempt search(Model& model, const Network& network, const Options& options);
-    void name_actions(const Model& model, std::span<const Step* const> plan, std::vector<AdvisedStep>& advised) const;
 
     Query& query_;
     Statistics& statistics_;

@@ -1,4 +1,4 @@
-// Connectives and quantifiers. The atomic formulas are in tests.cpp.
+// Connectives and quantifiers. The atomic formulas are in atomic.cpp.
 #include "prover/guide/open/conditions.hpp"
 
 #include <utility>
@@ -54,22 +54,22 @@ void Conditions::flatten(Part part, const Bindings& bindings, Parts& parts) cons
     }
 }
 
-// Tests come first, then what gives variables few values, and last what can only try all of them.
-int Conditions::urgency(Part part, const Bindings& bindings) const {
+Conditions::Urgency Conditions::urgency(Part part, const Bindings& bindings) const {
     const Term formula = part.formula;
-    if (is_closed(formula, bindings)) return 0;
-    if (!part.positive) return 7;
+    if (is_closed(formula, bindings)) return Urgency::test;
+    if (!part.positive) return Urgency::denial;
     const auto is_known = [&](Term term) { return is_closed(term, bindings); };
     if (formula.is(Op::equal)) {
         const auto solves = [&](Term pattern, Term other) {
             return is_known(other) && (pattern.is(Op::variable) || pattern.is(Op::symbol));
         };
-        return solves(formula[0], formula[1]) || solves(formula[1], formula[0]) ? 2 : 5;
+        return solves(formula[0], formula[1]) || solves(formula[1], formula[0]) ? Urgency::solvable : Urgency::equation;
     }
     if (formula.is(Op::symbol) && !ruled_.contains(formula.head())) {
-        return standard_ == Standard::provable && std::ranges::any_of(formula.args(), is_known) ? 1 : 3;
+        const bool has_key = standard_ == Standard::provable && std::ranges::any_of(formula.args(), is_known);
+        return has_key ? Urgency::lookup : Urgency::table;
     }
-    return is_connective(formula.op()) ? 4 : 6;
+    return is_connective(formula.op()) ? Urgency::connective : Urgency::other;
 }
 
 void Conditions::all(Part whole, Way start, Ways& found) {
@@ -78,9 +78,9 @@ void Conditions::all(Part whole, Way start, Ways& found) {
     Ways front, next;
     front.push_back(std::move(start));
     for (auto part = parts.begin(); part != parts.end() && !front.empty(); ++part) {
-        int least = urgency(*part, front[0].bindings);
-        for (auto other = part + 1; other != parts.end() && least > 0; ++other) {
-            const int rank = urgency(*other, front[0].bindings);
+        Urgency least = urgency(*part, front[0].bindings);
+        for (auto other = part + 1; other != parts.end() && least != Urgency::test; ++other) {
+            const Urgency rank = urgency(*other, front[0].bindings);
             if (rank < least) std::rotate(part, other, other + 1);
             least = std::min(least, rank);
         }
@@ -173,6 +173,8 @@ void Conditions::every(Part part, Way way, Ways& found) {
         some({part.formula, !part.positive}, {closed.bindings, closed.literals}, against);
         standard_ = outer;
         reader_.seeks_counterexample = was_seeking;
+        // Where a counterexample does exist, another alternative may hold for that very reason.
+        if (has_alternative() && std::ranges::any_of(against, &Way::doubtful)) model_.doubts.note_interplay();
         for (const bool doubtful : {false, true}) {
             Way kept = closed;
             if (doubtful) kept.doubt = Doubt::tangled;

@@ -36,11 +36,13 @@ private:
         bool positive;
     };
     using Parts = SmallVector<Part, 8>;
+    // Tests come first, then what gives variables few values, and last what can only try all of them.
+    enum class Urgency : std::uint8_t { test, lookup, solvable, table, connective, equation, other, denial };
 
     // A plan that branches may take one step where a condition holds and another where it does not.
     bool has_alternative() const { return among_alternatives || model_.achievers.may_branch(); }
     void flatten(Part part, const Bindings& bindings, Parts& parts) const;
-    int urgency(Part part, const Bindings& bindings) const;
+    Urgency urgency(Part part, const Bindings& bindings) const;
     void all(Part whole, Way start, Ways& found);
     void merge(const Way& origin, Ways& found, std::size_t first);
     void one(Part part, Way way, Ways& found);
@@ -53,6 +55,7 @@ private:
     bool fluent_has(Term fluent_term, Term value, bool positive, Way& way, Ways& found);
     bool comparison(Part part, Way& way, Ways& found);
     bool relation(Part part, Way& way, Ways& found);
+    bool look_up(Term pattern, Way& way, Ways& found);
     bool occurrence(Part part, Way& way, Ways& found);
     bool naming(Part part, Way& way, Ways& found);
     std::optional<Verdict> unify(Term pattern, Term value, Way& way);
@@ -64,6 +67,7 @@ private:
     void conclude(Verdict verdict, bool positive, Way& way, Ways& found);
     // The same for a statement about values, which the premises decide.
     void decide(Op relation, Term left, Term right, bool positive, Way& way, Ways& found);
+    bool find_out(Term statement, bool positive, Way& way, Ways& found);
     void note_doubt(Term statement, bool positive, Way& way);
     bool passes(Verdict verdict, bool positive, Way& way);
     std::span<const Term> rows(Term pattern, const Bindings& bindings);

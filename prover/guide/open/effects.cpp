@@ -1,5 +1,7 @@
 #include "prover/guide/open/effects.hpp"
 
+#include "prover/guide/open/findings.hpp"
+
 namespace hence::guide::open {
 namespace {
 
@@ -53,30 +55,35 @@ void Effects::fire(const Law& law, Way way, bool certain) {
 
 void Effects::set(Term fluent, Term value) { assignments_.push_back({fluent, value, nullptr, {}}); }
 
-// A `$x` that an assignment uses, or that picks out what else is sensed, is what the law senses, or else a new unknown,
-// named after where it is put.
+// Binds each `$x` that an assignment uses, or that picks out what else is sensed. False if the way must be split first.
 bool Effects::name_fresh_values(const Law& law, Way& way) {
     bool named = true;
     for (const Effect& effect : law.effects) {
         const bool senses = effect.kind == Effect::Kind::sense;
         if ((!senses && effect.kind != Effect::Kind::assign) || effect.phase != reader_.phase || way.doubtful())
             continue;
-        for_each_part(senses ? effect.fluent : effect.formula, Op::fresh, [&](Term fresh) {
-            if (!named || way.bindings[fresh]) return;
-            const Effect* sense = sensing(law, fresh);
-            const bool is_old = sense && !assigns(law, sense->fluent);
-            const Term source = is_old ? reader_.value(terms_.value(terms_.end(), sense->fluent), way)
-                                : effect.fluent.has(Op::fresh) ? law.occurs[2].head()
-                                                               : reader_.applied(effect.fluent, way);
-            named = static_cast<bool>(source);
-            if (named) way.bindings.bind(fresh, is_old ? source : model_.values.renewed(source, fresh.head()));
-            if (named && !is_old) renewals_.emplace_back(way.bindings[fresh], way.literals);
-            if (named && !is_old && effect.fluent.has(Op::fresh)) {
-                reader_.pools().add(law.occurs[2].head(), fresh, way.bindings[fresh]);
-            }
-        });
+        for_each_part(senses ? effect.fluent : effect.formula, Op::fresh,
+                      [&](Term fresh) { named = named && (way.bindings[fresh] || name(fresh, law, effect, way)); });
     }
     return named;
+}
+
+// It is the value that the law senses, or else a new unknown. That is named after the fluent that it is put in, or
+// after the action if it is a new thing with fluents of its own.
+bool Effects::name(Term fresh, const Law& law, const Effect& effect, Way& way) {
+    if (const Effect* sense = sensing(law, fresh); sense && !assigns(law, sense->fluent)) {
+        const Term sensed = reader_.value(terms_.value(terms_.end(), sense->fluent), way);
+        if (sensed) way.bindings.bind(fresh, sensed);
+        return static_cast<bool>(sensed);
+    }
+    const bool is_new_thing = effect.fluent.has(Op::fresh);
+    const Term place = is_new_thing ? law.occurs[2].head() : reader_.applied(effect.fluent, way);
+    if (!place) return false;
+    const Term unknown = model_.values.renewed(place, fresh.head());
+    way.bindings.bind(fresh, unknown);
+    renewals_.emplace_back(unknown, way.literals);
+    if (is_new_thing) reader_.pools().add(place, fresh, unknown);
+    return true;
 }
 
 void Effects::add_assignments(const Firing& firing) {
@@ -118,12 +125,16 @@ bool Effects::finish() {
     }
     // By index, since one renewal may add another.
     for (std::size_t i = 0; i < renewals_.size(); ++i) renew(renewals_[i].first, Case(renewals_[i].second));
+    reader_.written = &event_.writes;
     for (const Firing& firing : firings_) {
-        for (const Effect& effect : firing.law->effects) teach(firing, effect);
+        for (const Effect& effect : firing.law->effects) {
+            if (!informs_planner(firing, effect)) continue;
+            if (effect.kind == Effect::Kind::identify && effect.value.is(Op::fresh)) teach(firing, effect);
+            if (effect.kind == Effect::Kind::observe && model_.effort.branching) observe(firing, effect);
+        }
     }
-    for (const auto& [unknown, condition] : renewals_) {
-        add_by_default({relevant(terms_.make(Op::standard_id, {unknown})), terms_.boolean(false), condition});
-    }
+    reader_.written = nullptr;
+    for (const auto& [unknown, condition] : renewals_) unlearn(unknown, condition);
     if (reader_.action && model_.query.theory.goal()->formula.has(Op::occurs)) {
         add_by_default({relevant(reader_.action), terms_.boolean(true), given_});
     }
@@ -287,12 +298,13 @@ void Effects::renew(Term unknown, const Case& condition) {
     for (const VariableId id : std::vector(model_.built_on[unknown])) blur(id, {}, condition);
 }
 
+bool Effects::informs_planner(const Firing& firing, const Effect& effect) const {
+    return effect.agent && effect.phase == reader_.phase && !firing.way.doubtful() &&
+           substitute(terms_, effect.agent, firing.way.bindings) == model_.query.theory.planner;
+}
+
 void Effects::teach(const Firing& firing, const Effect& effect) {
-    if (effect.kind != Effect::Kind::identify || !effect.value.is(Op::fresh) || firing.way.doubtful()) return;
-    const Term learner = substitute(terms_, effect.agent, firing.way.bindings);
-    if (effect.phase != reader_.phase || learner != model_.query.theory.planner) return;
     const Effect* sense = sensing(*firing.law, effect.value);
-    reader_.written = &event_.writes;
     reader_.branch(firing.way, [&](Way& way) {
         Term value = way.bindings[effect.value];
         if (!value && sense) {
@@ -309,7 +321,35 @@ void Effects::teach(const Firing& firing, const Effect& effect) {
         if (id != VariableId::none) event_.writes.push_back({id, terms_.boolean(true), std::move(way.literals), name});
         return true;
     });
-    reader_.written = nullptr;
+}
+
+// Only the truth of an atomic formula, or of its negation, is followed.
+void Effects::observe(const Firing& firing, const Effect& effect) {
+    const Term seen = effect.value.is(Op::negation) ? effect.value[0] : effect.value;
+    if (!seen.is(Op::symbol) && !seen.is(Op::equal) && !is_comparison(seen.op())) return;
+    reader_.branch(firing.way, [&](Way& way) {
+        TermList values;
+        for (const Term arg : seen.args()) {
+            if (!values.emplace_back(reader_.value(arg, way))) return false;
+        }
+        const auto [statement, positive] = question_for(terms_, terms_.with_args(seen, span_of(values)), true);
+        const VariableId id = relevant(terms_.make(Op::standard_id, {statement}));
+        const Term test = substitute(terms_, positive ? seen : terms_.negation(seen), way.bindings);
+        if (id != VariableId::none) event_.writes.push_back({id, terms_.boolean(true), std::move(way.literals), test});
+        return true;
+    });
+}
+
+// What the agent knew of an unknown's old value is not so of the new one.
+void Effects::unlearn(Term unknown, const Case& condition) {
+    const auto forget = [&](Term learned) {
+        add_by_default({relevant(terms_.make(Op::standard_id, {learned})), terms_.boolean(false), condition});
+    };
+    forget(unknown);
+    for (const VariableId finding : model_.findings_about[unknown]) {
+        add_by_default({finding, model_[undecided(model_, finding).atom].value, condition});
+        forget(statement_of(model_[finding]));
+    }
 }
 
 // As in the kernel, only the instance of a constraint that reads the fluent has to be proved again.
@@ -319,10 +359,8 @@ void Effects::disturb_constraints(const Assignment& assignment) {
         const auto disturb = [&](const Bindings& bindings) {
             const Term instance = substitute(terms_, constraint.body, bindings);
             const Term closed = terms_.quantified(Op::forall, span_of(free_variables(instance)), instance);
-            const VariableId id =
-                model_.variable(Variable::Kind::flag, terms_.make(Op::occlude, {constraint.axiom.formula, closed}),
-                                terms_.boolean(false));
-            add_by_default({id, terms_.boolean(true), assignment.way.literals});
+            const Literal disturbed = model_.flag(terms_.make(Op::occlude, {constraint.axiom.formula, closed}));
+            add_by_default({disturbed.variable, terms_.boolean(true), assignment.way.literals});
         };
         Bindings general;
         general.bind(constraint.time, terms_.end());

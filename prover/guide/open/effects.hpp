@@ -34,6 +34,7 @@ private:
     using Outcomes = SmallVector<std::pair<Term, Case>, 2>;
 
     bool name_fresh_values(const Law& law, Way& way);
+    bool name(Term fresh, const Law& law, const Effect& effect, Way& way);
     void add_assignments(const Firing& firing);
     Outcomes outcomes(const Assignment& assignment);
     bool may_alias(Term a, Term b, Case& condition);
@@ -43,7 +44,10 @@ private:
     void blur_aliases(const Assignment& assignment);
     void blur(VariableId id, const Assignment& cause, const Case& condition);
     void renew(Term unknown, const Case& condition);
+    bool informs_planner(const Firing& firing, const Effect& effect) const;
     void teach(const Firing& firing, const Effect& effect);
+    void observe(const Firing& firing, const Effect& effect);
+    void unlearn(Term unknown, const Case& condition);
     void disturb_constraints(const Assignment& assignment);
     // Narrows the condition to the states in which no earlier write is to the variable. Says whether there are any.
     bool yields(VariableId id, Case& condition, std::span<const Write> earlier);

@@ -47,7 +47,10 @@ private:
             task_.add_fact(is_fluent ? FactInfo{variable.subject, value} : FactInfo{});
         if (value == variable.initial) task_.initial.push_back(fact);
         Fact& first = encodings_[index(id)].first;
-        if (first == no_fact || variable.kind == Variable::Kind::derived) return void(first = fact);
+        if (first == no_fact || variable.kind == Variable::Kind::derived) {
+            first = fact;
+            return;
+        }
         Group& group = task_.facts[index(first)].group;
         if (group == Group::none) group = task_.add_group();
         task_.facts.back().group = group;
@@ -91,22 +94,22 @@ private:
 
     Condition condition(const Case& literals) {
         model_.query.budget.spend(1 + literals.size());
-        SmallVector<Fact, 8> facts[2];
+        SmallVector<Fact, 8> required, forbidden;
         SmallVector<Comparison> comparisons;
         for (const Literal literal : literals) {
             const Term subject = model_[literal.variable].subject;
             if (model_[literal.variable].kind != Variable::Kind::comparison) {
-                facts[literal.positive].push_back(facts_[index(literal.atom)]);
+                (literal.positive ? required : forbidden).push_back(facts_[index(literal.atom)]);
             } else if (literal.positive) {
                 for (std::size_t i = 0; i < worlds_.size(); ++i) comparisons.push_back(comparison(subject, i));
             } else if (subject.is(Op::equal)) {
-                facts[0].push_back(equation(literal));
+                forbidden.push_back(equation(literal));
             } else {
                 comparisons.push_back(
                     {subject.is(Op::less) ? Op::at_most : Op::less, Expression::zero, expression(subject[0], 0)});
             }
         }
-        return {task_.keep(facts[1]), task_.keep(facts[0]), task_.keep(comparisons)};
+        return {task_.keep(required), task_.keep(forbidden), task_.keep(comparisons)};
     }
 
     struct Changes {
@@ -160,7 +163,10 @@ private:
         start.cost = expression(step.cost, 0);
         start.name = model_.terms.number(static_cast<std::int64_t>(number));
         if (step.agent != model_.query.theory.planner) start.agent = step.agent;
-        if (!step.finish) return void(task_.add_operator(start));
+        if (!step.finish) {
+            task_.add_operator(start);
+            return;
+        }
         durative.start = start;
         durative.finish = event(step.finish->precondition, step.finish->writes);
         durative.finish.cost = Expression::zero;
@@ -215,7 +221,8 @@ private:
     bool stratify() {
         Map<Fact, std::uint32_t> strata;
         for (const DerivedRule& rule : task_.rules) strata[rule.head] = 0;
-        for (bool settled = false; !std::exchange(settled, true);) {
+        for (bool settled = false; !settled;) {
+            settled = true;
             model_.query.budget.spend(task_.rules.size());
             for (DerivedRule& rule : task_.rules) {
                 rule.stratum = strata[rule.head];

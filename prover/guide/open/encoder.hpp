@@ -13,6 +13,8 @@ using World = Map<Term, Rational>;
 // its comparisons must hold in all. Null if rules depend on their own negation.
 std::optional<Task> encode(Model& model, const Network& network, std::span<const World> worlds);
 
+inline std::size_t step_number(Term name) { return static_cast<std::size_t>(*name.number().to_integer()); }
+
 // Gives a step whose writes all depend on one fluent a copy for each of its values, which the searches do better on.
 void split_by_cases(Network& network);
 

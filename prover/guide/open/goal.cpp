@@ -69,8 +69,10 @@ private:
             if (part.is(Op::before) && count == 2) {
                 stage(part[1]).earlier.push_back(part[0]);
             } else if (!part.is(Op::before) || !part[0].is(Op::now)) {
-                if (count > 1) model_.may_miss("a part of the goal compares two times");
-                if (count > 1) stages_[0].conditions.push_back(terms_.boolean(false));
+                if (count > 1) {
+                    model_.may_miss("a part of the goal compares two times");
+                    stages_[0].conditions.push_back(terms_.boolean(false));
+                }
                 (count == 0 ? stages_[0] : *std::ranges::find_if(stages_, is_about)).conditions.push_back(part);
             }
         }
@@ -83,21 +85,21 @@ private:
     }
 
     // The flag that the stage has been reached, with these values for the variables that stages share.
-    VariableId reached(Term time, const Way& way) {
+    Literal reached(Term time, const Way& way) {
         TermList key{time};
         for (const Term variable : shared_) key.push_back(way.bindings[variable]);
-        return model_.variable(Variable::Kind::flag, terms_.make(Op::disjunction, span_of(key)), terms_.boolean(false));
+        return model_.flag(terms_.make(Op::disjunction, span_of(key)));
     }
 
     void ground(const Stage& stage, Way start) {
-        for (const Term time : stage.earlier) start.literals.push_back(model_.truth(reached(time, start)));
+        for (const Term time : stage.earlier) start.literals.push_back(reached(time, start));
         start.bindings.bind(stage.time, terms_.end());
         for (Way& way : conditions_.ways(terms_.conjunction(span_of(stage.conditions)), start, Standard::provable)) {
             if (stage.time.is(Op::end)) {
                 cases_.push_back(std::move(way.literals));
                 continue;
             }
-            const VariableId flag = reached(stage.time, start);
+            const VariableId flag = reached(stage.time, start).variable;
             model_.allow(flag, terms_.boolean(true));
             network_.steps.push_back(
                 {.cost = terms_.number(0), .start = {std::move(way.literals), {{flag, terms_.boolean(true), {}}}}});

@@ -1,6 +1,7 @@
 #include "prover/guide/open/grounder.hpp"
 
 #include "logic/agenda.hpp"
+#include "prover/guide/open/findings.hpp"
 #include "prover/guide/open/goal.hpp"
 #include "prover/guide/open/steps.hpp"
 
@@ -110,6 +111,8 @@ private:
         if (variable.kind == Variable::Kind::fluent) {
             const auto use = model_.numbers.uses.find(subject);
             seek_writers(subject, use == model_.numbers.uses.end() ? std::uint8_t{both_ways} : use->second);
+        } else if (variable.kind == Variable::Kind::finding) {
+            seek_observers(statement_of(variable));
         } else if (subject && subject.is(Op::standard_id)) {
             for (const VariableId carrier : carriers_[subject[0]]) seek_sensors(carrier, subject[0]);
             if (!std::exchange(seeks_teachers_, true)) seek_teachers();
@@ -135,6 +138,28 @@ private:
                                          });
     }
 
+    void seek_observers(Term statement) {
+        // An unknown is the value of a fluent at t-now, or what an effect left in one.
+        TermList subjects;
+        if (statement.is(Op::symbol)) subjects.push_back(statement);
+        for_each_part(statement, Op::value, [&](Term unknown) { subjects.push_back(unknown[1]); });
+        for_each_part(statement, Op::fresh, [&](Term unknown) { subjects.push_back(unknown[0]); });
+        for (const Achiever& observer : model_.achievers.observers()) {
+            const Term seen = observer.effect->value;
+            TermList patterns{seen.is(Op::negation) ? seen[0] : seen};
+            if (!patterns[0].is(Op::symbol)) patterns.clear();
+            for_each_part(seen, Op::value, [&](Term value) { patterns.push_back(value[1]); });
+            for (const Term pattern : patterns) {
+                for (const Term subject : subjects) seek_if_fits(*observer.law, pattern, subject);
+            }
+        }
+    }
+
+    void seek_if_fits(const Law& law, Term pattern, Term subject) {
+        Bindings bindings;
+        if (model_.achievers.begin(law, bindings) && fits(pattern, subject, bindings)) seek(law, bindings, {});
+    }
+
     void seek_teachers() {
         for (const Law* law : model_.achievers.teachers()) {
             if (Bindings bindings; model_.achievers.begin(*law, bindings)) seek(*law, bindings, {});
@@ -156,8 +181,8 @@ private:
         derivations.clear();
         if (subject.is(Op::occlude)) return derive_breach(subject, derivations);
         const VariableId id = model_.find(subject);
-        const bool is_hoped = subject.is(Op::negation);
-        const Term target = is_hoped || subject.is(Op::conjunction) ? subject[0] : subject;
+        const bool is_hoped = subject.is(Op::negation), is_about_atom = subject.is(Op::conjunction);
+        const Term target = is_hoped || is_about_atom ? subject[0] : subject;
         const auto add = [&](Term scope, Term pattern, Term body, Term value, Way start) {
             if (!match(pattern, target, start.bindings)) return;
             reader_.begin(scope, {}, Phase::start);
@@ -177,17 +202,17 @@ private:
             const bool denies = rule.head.is(Op::negation);
             const Term head = denies ? rule.head[0] : rule.head;
             Way start;
-            if (subject.is(Op::conjunction) && head.is(Op::symbol)) {
+            if (is_about_atom && head.is(Op::symbol)) {
                 add(rule.axiom.formula, head, rule.body, terms_.boolean(!denies), start);
             } else if (subject.is(Op::symbol) && !denies && head.is(Op::equal) && head[0].is(Op::value)) {
                 start.bindings.bind(head[0][0], terms_.end());
                 add(rule.axiom.formula, head[0][1], rule.body, head[1], start);
             }
         }
+        if (is_about_atom) return;
         for (const Definition& definition : domain.definitions) {
             Way start;
             start.bindings.bind(definition.time, terms_.end());
-            if (subject.is(Op::conjunction)) break;
             add(definition.fluent, definition.fluent, definition.body, terms_.boolean(true), start);
         }
     }

@@ -42,8 +42,8 @@ VariableId Model::fluent(Term subject) {
     if (query.theory.domain().derived.contains(name)) return variable(Kind::derived, subject);
     const Term initial = premises.initial_value(subject);
     if (!achievers.may_change(name)) return variable(Kind::fixed, subject, initial);
-    const bool is_quantity = achievers.calculates(name) && !effort.hopeful && !numbers.listed.contains(subject) &&
-                             (initial.is(Op::number) || !initial.is_identifier());
+    const bool is_quantity = achievers.calculates(name) && !effort.hopeful && !effort.branching &&
+                             !numbers.listed.contains(subject) && (initial.is(Op::number) || !initial.is_identifier());
     const VariableId id = variable(is_quantity ? Kind::quantity : Kind::fluent, subject, initial);
     named[name].push_back(id);
     for_each_part(subject, Op::fresh, [&](Term unknown) {
@@ -68,9 +68,7 @@ VariableId Model::variable(Variable::Kind kind, Term subject, Term initial) {
     return id;
 }
 
-Literal Model::learned(Term unknown) {
-    return truth(variable(Variable::Kind::flag, terms.make(Op::standard_id, {unknown}), terms.boolean(false)));
-}
+Literal Model::flag(Term subject) { return truth(variable(Variable::Kind::flag, subject, terms.boolean(false))); }
 
 Literal Model::literal(VariableId id, Term value) {
     const auto [entry, is_new] = by_value_.try_emplace({id, value}, static_cast<Atom>(atoms.size()));
@@ -109,7 +107,8 @@ Term Model::at_first(Term value) const {
 }
 
 bool Model::is_vague(Term value) const {
-    return has_summary(value) || is_arithmetic(value.op()) || (has_unknown(value) && !premises.formulas().empty());
+    if (has_summary(value) || is_arithmetic(value.op())) return true;
+    return has_unknown(value) && (effort.branching || !premises.formulas().empty());
 }
 
 Literal Model::any_of(std::span<const Case> cases) {

@@ -34,14 +34,25 @@ Verdict status(const Case& given, Literal literal);
 bool assume(Case& given, Literal literal);
 bool assume(Case& given, const Case& more);
 
+// A variable goes by its subject. That of a fluent is the fluent, and the others have shapes that no fluent has:
+//   (standard-id U)          flag: the unknown U has been learned, or the truth of the statement U observed
+//   (occurs AGENT i ACTION)  flag: the action has been done
+//   (or TIME VALUE...)       flag: a milestone of the goal has been reached, with those values for its variables
+//   (occlude AXIOM F)        flag: F, an instance of that constraint, has been disturbed
+//   t-now                    flag: the latest thing done was a test, so the stage is at its end
+//   t-end                    derived: some such instance does not hold
+//   (and ATOM)               derived: what rules conclude of the atom
+//   (not FLUENT)             derived: the defined fluent is not provably false
+//   (knows AGENT t-end S)    finding: how a test of the statement S turned out
 struct Variable {
     enum class Kind : std::uint8_t {
         fixed,       // a fluent that nothing changes
         fluent,      // one with a list of values
         quantity,    // one that the search calculates
-        flag,        // an unknown is learned, a constraint disturbed, a milestone reached or an action done
+        flag,        // false at first
         comparison,  // of a sum of quantities with zero
         derived,     // by rules; it has no subject if it only abbreviates a condition
+        finding,     // see findings.hpp
     };
     Kind kind;
     Term subject, initial;
@@ -140,6 +151,8 @@ struct Effort {
     // A cautious model fails each test that depends on a summary, so its plans are real. A hopeful one passes it, and
     // has no quantities: it is finite, and has a plan if the theory does.
     bool hopeful = false;
+    // A cautious model with findings, and without quantities.
+    bool branching = false;
 };
 
 // What earlier models of the theory have shown about its numeric fluents.
@@ -160,7 +173,8 @@ public:
     // These make the variable if it is new, and the grounder then looks for what may change it.
     VariableId fluent(Term subject);
     VariableId variable(Variable::Kind kind, Term subject, Term initial = {});
-    Literal learned(Term unknown);
+    Literal flag(Term subject);
+    Literal learned(Term unknown) { return flag(terms.make(Op::standard_id, {unknown})); }
 
     Literal literal(VariableId id, Term value);
     Literal truth(VariableId id) { return literal(id, terms.boolean(true)); }
@@ -204,6 +218,7 @@ public:
 
     Map<Term, std::vector<VariableId>> named, exposed;       // fluents by their names
     Map<Term, std::vector<VariableId>> built_on;             // by the effects' unknowns in their arguments
+    Map<Term, std::vector<VariableId>> findings_about;       // by the effects' unknowns in their statements
     Map<Term, std::vector<Atom>> holding;                    // by the effects' unknowns in their values
     std::vector<Atom> news;                                  // values that the agent may want to find out
     std::vector<std::pair<VariableId, std::uint8_t>> wants;  // new directions of use

@@ -70,11 +70,13 @@ private:
         });
     }
 
-    static std::string excuse(const Attempt& best) {
+    std::string excuse(const Attempt& best) const {
         if (best.guidance.kind == Kind::undecided) return best.guidance.reason;
-        const std::string_view why = !best.gap.empty()   ? std::string_view(best.gap)
-                                     : best.is_cut_short ? "the guide could try only some of infinitely many values"
-                                                         : "reasoning by cases might do better";
+        std::string_view why = query_.theory.timed()
+                                   ? "reasoning by cases might do better, which a plan with clock times cannot use"
+                                   : "reasoning by cases might do better";
+        if (best.is_cut_short) why = "the guide could try only some of infinitely many values";
+        if (!best.gap.empty()) why = best.gap;
         const bool has_plan = best.guidance.kind == Kind::found;
         return fmt::format("{}; but {}", has_plan ? "a plan was found" : best.guidance.reason, why);
     }

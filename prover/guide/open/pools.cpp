@@ -141,7 +141,7 @@ void Pools::infer() {
 }
 
 void Pools::infer_action(const Action& action) {
-    const Term scope = action.name, committed = model_.terms.find_name("committed");
+    const Term scope = action.name, committed = model_.achievers.commitment();
     const auto infer_occurrence = [&](Term occurs) {
         const Place agent = place(scope, agent_place);
         fill(agent, occurs[0], scope);
@@ -178,7 +178,7 @@ Pools::Place Pools::infer(Term term, Term scope) {
             sort(argument).argument = true;
             fill(argument, term[i], scope);
         }
-    } else if (term.op() >= Op::add && term.op() <= Op::at_least) {
+    } else if (is_arithmetic(term.op()) || is_comparison(term.op()) || term.is(Op::equal)) {
         const Place sides = place(scope, variable_places + term.id());
         for (const Term side : term.args()) fill(sides, side, scope);
         if (!term.is(Op::equal)) sort(sides).numeric = true;
@@ -189,15 +189,18 @@ Pools::Place Pools::infer(Term term, Term scope) {
         return sides;
     } else if (term.is(Op::knows)) {
         infer(term[2], scope);
-    } else if (term.op() > Op::knows) {
+    } else if (is_connective(term.op()) || term.is(Op::standard_id)) {
         for (const Term part : term.args()) infer(part, scope);
     }
     return Place::none;
 }
 
 void Pools::fill(Place place, Term term, Term scope) {
-    if (term.is_identifier()) return void(constants_.emplace_back(place, term));
-    join(place, infer(term, scope));
+    if (term.is_identifier()) {
+        constants_.emplace_back(place, term);
+    } else {
+        join(place, infer(term, scope));
+    }
 }
 
 void Pools::see(Place place, Term value) {

@@ -6,7 +6,7 @@
 namespace hence::guide::open {
 namespace {
 
-Verdict opposite(Verdict verdict) { return verdict > Verdict::yes ? verdict : verdict_of(verdict == Verdict::no); }
+Verdict opposite(Verdict verdict) { return is_definite(verdict) ? verdict_of(verdict == Verdict::no) : verdict; }
 
 // The fluents and the atoms.
 TermList subjects_of(Term formula) {
@@ -20,9 +20,21 @@ TermList subjects_of(Term formula) {
 
 }  // namespace
 
-Premises::Premises(Query& query, const Values& values, const Guesses& guesses)
+Premises::Premises(Query& query, const Values& values, const Guesses& guesses, std::span<const Term> findings)
     : query_(query), terms_(query.terms), values_(values), guesses_(guesses) {
-    const Domain& domain = query.theory.domain();
+    index_rules();
+    std::vector<Term> stated(findings.begin(), findings.end());
+    for (const Axiom& axiom : query.theory.ground()) stated.push_back(axiom.formula);
+    // Equations come first, so that the other premises are about what is still unknown.
+    const auto rank = [](Term formula) { return formula.is(Op::equal) ? 0 : formula.is(Op::disjunction) ? 2 : 1; };
+    std::ranges::stable_sort(stated, {}, rank);
+    for (const Term formula : stated) assume(formula, true);
+    neglected_ = {};
+}
+
+// Any other general axiom is left aside.
+void Premises::index_rules() {
+    const Domain& domain = query_.theory.domain();
     Set<Term> used;
     for (const HornRule& rule : domain.rules) {
         const Term atom = rule.head.is(Op::negation) ? rule.head[0] : rule.head;
@@ -38,14 +50,6 @@ Premises::Premises(Query& query, const Values& values, const Guesses& guesses)
     for (const Axiom& axiom : domain.general) {
         if (!used.contains(axiom.formula)) leave_aside(axiom.formula);
     }
-    // Equations come first, so that the other premises are about what is still unknown.
-    const auto rank = [](Term formula) { return formula.is(Op::equal) ? 0 : formula.is(Op::disjunction) ? 2 : 1; };
-    for (const int turn : {0, 1, 2}) {
-        for (const Axiom& axiom : query.theory.ground()) {
-            if (rank(axiom.formula) == turn) assume(axiom.formula, true);
-        }
-    }
-    neglected_ = {};
 }
 
 Term Premises::initial_value(Term fluent) {
@@ -78,9 +82,12 @@ Verdict Premises::decide(Term formula) {
         case Op::symbol: return holds(formula);
         case Op::equal: return equal(formula[0], formula[1]);
         case Op::less:
-        case Op::at_most: return compare(formula.op(), formula[0], formula[1]);
-        case Op::greater: return compare(Op::less, formula[1], formula[0]);
-        case Op::at_least: return compare(Op::at_most, formula[1], formula[0]);
+        case Op::at_most:
+        case Op::greater:
+        case Op::at_least: {
+            const auto [relation, left, right] = inequality_of(formula, true);
+            return compare(relation, left, right);
+        }
         case Op::conjunction: {
             Verdict all = Verdict::yes;
             for (const Term part : formula.args()) {
@@ -139,25 +146,29 @@ void Premises::assume_literal(Term atom, bool positive) {
     }
     if (atom.is(Op::equal) && positive) {
         for (const std::size_t side : {1, 0}) {
-            const bool solves = atom[side].is(Op::value) && !contains(atom[1 - side], atom[side]);
-            if (solves) return void(equations_.emplace(atom[side], atom[1 - side]));
+            if (!atom[side].is(Op::value) || contains(atom[1 - side], atom[side])) continue;
+            equations_.emplace(atom[side], atom[1 - side]);
+            return;
         }
     }
     verdicts_[atom] = verdict_of(positive);
     formulas_.push_back(positive ? atom : terms_.negation(atom));
     if (atom.is(Op::symbol) && positive) leave_aside(atoms_.emplace_back(atom));
     if (!is_comparison(atom.op()) && !(atom.is(Op::equal) && positive)) return;
-    const bool reversed = (atom.op() >= Op::greater) == positive;
-    const bool strict = (atom.is(Op::less) || atom.is(Op::greater)) == positive;
-    const Linear excess(atom[reversed], atom[!reversed]);  // at most zero
-    if (excess.parts.size() == 1) {
-        const auto& [unknown, factor] = excess.parts[0];
-        const Rational bound = -excess.constant / factor;
-        std::optional<Rational>& end = factor > 0 ? bounds_[unknown].most : bounds_[unknown].least;
-        if (!end || (factor > 0 ? bound < *end : bound > *end)) end = bound;
-        if (!strict && !atom.is(Op::equal) && unknown.is(Op::value)) return;
-    }
+    if (assume_bound(atom, positive)) return;
     for_each_part(atom, Op::value, [&](Term unknown) { entangled_.insert(unknown); });
+}
+
+// Notes the bound that a comparison puts on a single unknown, if any. True if that bound is all that it says.
+bool Premises::assume_bound(Term atom, bool positive) {
+    const auto [relation, left, right] = inequality_of(atom, positive);
+    const Linear excess(left, right);  // at most zero
+    if (excess.parts.size() != 1) return false;
+    const auto& [unknown, factor] = excess.parts[0];
+    const Rational bound = -excess.constant / factor;
+    std::optional<Rational>& end = factor > 0 ? bounds_[unknown].most : bounds_[unknown].least;
+    if (!end || (factor > 0 ? bound < *end : bound > *end)) end = bound;
+    return relation == Op::at_most && !atom.is(Op::equal) && unknown.is(Op::value);
 }
 
 void Premises::apply_rules(Term fluent) {

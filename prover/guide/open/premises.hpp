@@ -18,14 +18,17 @@ enum class Verdict : std::uint8_t {
 };
 
 inline Verdict verdict_of(bool truth) { return truth ? Verdict::yes : Verdict::no; }
+inline bool is_definite(Verdict verdict) { return verdict == Verdict::yes || verdict == Verdict::no; }
 
 class Premises {
 public:
-    Premises(Query& query, const Values& values, const Guesses& guesses);
+    // `findings` are taken for granted beside what the theory says.
+    Premises(Query& query, const Values& values, const Guesses& guesses, std::span<const Term> findings = {});
 
     // An identifier, an unknown or a sum of unknowns.
     Term initial_value(Term fluent);
 
+    Verdict judge(Term statement) { return decide(at_now(statement)); }
     Verdict equal(Term left, Term right);
     // The relation is `less`, `at_most` or `equal`.
     Verdict compare(Op relation, Term left, Term right);
@@ -54,6 +57,7 @@ public:
     void note_undecided(Term name);
 
 private:
+    void index_rules();
     Term at_now(Term term, const Bindings& bindings = {});
     Verdict decide(Term formula);
     Verdict by_deduction(Term atom, bool hoped);
@@ -62,6 +66,7 @@ private:
     void assume(Term formula, bool positive);
     void assume_cases(Term formula, bool positive);
     void assume_literal(Term atom, bool positive);
+    bool assume_bound(Term atom, bool positive);
     void apply_rules(Term fluent);
     bool meets(std::span<const Term> body, Bindings& bindings);
     void leave_aside(Term formula);

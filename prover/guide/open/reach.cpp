@@ -118,12 +118,14 @@ void Reach::simplify(std::vector<Write>& writes) const {
 
 bool Reach::simplify(Network& network) {
     // Rules were found from the goal backwards, so going through them in reverse settles most in one pass.
-    for (bool settled = false; !std::exchange(settled, true);) {
+    for (bool settled = false; !settled;) {
+        settled = true;
         model_.query.budget.spend(network.derivations.size());
         for (auto rule = network.derivations.rbegin(); rule != network.derivations.rend(); ++rule) {
             const Literal denied{rule->head, model_[rule->head].variable, false};
             if (!may_hold(denied) || !simplify(rule->body) || !rule->body.empty()) continue;
-            reached_[key(denied)] = settled = false;
+            reached_[key(denied)] = false;
+            settled = false;
         }
     }
     std::erase_if(network.derivations, [&](Derivation& rule) {

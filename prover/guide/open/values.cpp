@@ -45,6 +45,12 @@ Term Linear::term(Terms& terms) const {
     return sum;
 }
 
+Inequality inequality_of(Term comparison, bool positive) {
+    const bool reversed = (comparison.is(Op::greater) || comparison.is(Op::at_least)) == positive;
+    const bool strict = (comparison.is(Op::less) || comparison.is(Op::greater)) == positive;
+    return {strict ? Op::less : Op::at_most, comparison[reversed ? 1 : 0], comparison[reversed ? 0 : 1]};
+}
+
 void Range::add(const Range& other, const Rational& factor) {
     const auto shift = [&](std::optional<Rational>& end, const std::optional<Rational>& by) {
         end = end && by ? std::optional(*end + factor * *by) : std::nullopt;

@@ -43,6 +43,14 @@ struct Linear {
     Term term(Terms& terms) const;
 };
 
+// `left` is less than `right`, or at most that.
+struct Inequality {
+    Op relation;
+    Term left, right;
+};
+// What a comparison says, or with `positive` false, what its negation does.
+Inequality inequality_of(Term comparison, bool positive);
+
 // Either end may be missing.
 struct Range {
     std::optional<Rational> least, most;

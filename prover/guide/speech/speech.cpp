@@ -36,7 +36,7 @@ public:
         for (const Axiom& axiom : theory_.domain().general) {
             if (axiom.formula.has(Op::knows)) add_statement(axiom);
         }
-        // A constraint on knowledge is given at t-now, and so was among those.
+        // Of a constraint on knowledge only the instance for t-now is kept, which is among the general axioms.
         topics_.exact = topics_.exact && domain.constraints.size() == theory_.domain().constraints.size();
         add_situation();
         for (Action& action : domain.actions) {
@@ -53,7 +53,7 @@ private:
     void add_statement(const Axiom& axiom) {
         Term formula = axiom.formula;
         if (const TermList times = time_variables(formula); !times.empty()) {
-            // Whatever the value is, the agent knows it.
+            // It says that an agent knows a value at all times, so conditions on what that value is can be dropped.
             topics_.has_informed = true;
             TermList conditions;
             const Term body = formula.is(Op::forall) ? formula.body() : formula;
@@ -73,8 +73,11 @@ private:
         for (const Axiom& fact : theory_.facts()) plain_.add(fact.formula, fact.where);
         for (const Axiom& axiom : theory_.ground()) add_statement(axiom);
         for (const auto& [axiom, period] : theory_.narrative()) {
-            if (period > 0) plain_.add_periodic(axiom.formula, period, axiom.where);
-            if (period == 0) plain_.add(axiom.formula, axiom.where);
+            if (period > 0) {
+                plain_.add_periodic(axiom.formula, period, axiom.where);
+            } else {
+                plain_.add(axiom.formula, axiom.where);
+            }
         }
     }
 
@@ -101,13 +104,19 @@ private:
         add_law(law, always, awareness);
         for (const Term fluent : changed) {
             const Term forgetting = topics_.forgetting(fluent, terms_.make(Op::finish, {law.occurs[1]}));
-            TermList spared;
-            for (const Term part : conjuncts(awareness)) {
-                if (may_equal(part[0][1], forgetting[0][1]))
-                    spared.push_back(terms_.negation(terms_.equal(forgetting[0][1], part[0][1])));
-            }
-            add_law(law, terms_.conjunction(span_of(spared)), forgetting);
+            add_law(law, unless_given(forgetting, awareness), forgetting);
         }
+    }
+
+    // The condition that the awareness to be ended is none of those that the same law gives.
+    Term unless_given(Term forgetting, Term awareness) {
+        const Term ended = forgetting[0][1];
+        TermList differences;
+        for (const Term assignment : conjuncts(awareness)) {
+            const Term given = assignment[0][1];
+            if (may_equal(given, ended)) differences.push_back(terms_.negation(terms_.equal(ended, given)));
+        }
+        return terms_.conjunction(span_of(differences));
     }
 
     const Theory& theory_;

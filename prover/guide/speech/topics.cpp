@@ -148,7 +148,8 @@ Term Topics::forgetting(Term fluent, Term time) {
 }
 
 Term Topics::knowledge(Term formula) {
-    if (!formula.is(Op::equal) || !formula[0].is(Op::value) || !is_awareness(formula[0][1])) return {};
+    const bool is_assertion = formula.is(Op::equal) && formula[0].is(Op::value) && formula[1].is(Op::truth);
+    if (!is_assertion || !is_awareness(formula[0][1])) return {};
     const Term time = formula[0][0], value = terms_.value(time, formula[0][1][2]);
     TermList outer;
     Term who = formula[0][1][0], how = formula[0][1][1];
