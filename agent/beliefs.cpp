@@ -155,6 +155,7 @@ void Beliefs::put(const Phrase& subject, const Held& news, Changes& changes) {
     if (is_fluent(subject)) return;
     if (!is_formula(subject)) {
         context_ = {};
+        was_told_of_happenings_ = was_told_of_happenings_ || is_happening(subject);
     } else if (after) {
         add_formula(subject);
     } else {
@@ -233,9 +234,6 @@ const Phrase& Beliefs::context() const {
 }
 
 std::shared_ptr<Theory> Beliefs::stage(const Persona& view, bool has_happenings) const {
-    // Each holds a copy of the lore's atoms, so fewer are kept of a large lore.
-    constexpr std::size_t most_atoms = 100'000;
-    const std::size_t most_kept = std::clamp<std::size_t>(most_atoms / (commons.theory.facts().size() + 1), 8, 512);
     Phrasebook& book = commons.book;
     const Phrase key =
         has_happenings ? context() : book.make(Op::equal, {view.other ? view.name : commons.self, context()});
@@ -258,13 +256,21 @@ std::shared_ptr<Theory> Beliefs::stage(const Persona& view, bool has_happenings)
     for (const Phrase& part : context().args()) {
         if (part.is(Op::equal)) add(part[0], part[1], {});
     }
-    if (commons.backdrops.size() >= most_kept) commons.backdrops.erase(commons.backdrops.begin());
+    // Each holds a copy of its atoms and happenings, so fewer are kept of large ones.
+    constexpr std::size_t most_copied = 100'000;
+    const std::size_t size = 1 + theory->facts().size() + theory->narrative().size();
+    const std::size_t most_kept = std::clamp<std::size_t>(most_copied / size, 8, 512);
+    while (commons.backdrops.size() >= most_kept) commons.backdrops.erase(commons.backdrops.begin());
     return commons.backdrops[key] = theory;
 }
 
 void Beliefs::catch_up(Changes& changes, bool is_world) {
     constexpr std::size_t most_happenings = 1'000'000;
     const Rational from = std::exchange(caught_up_to, commons.now);
+    if (!was_told_of_happenings_ && commons.theory.narrative().empty()) {
+        quiet_until_ = never;
+        return;
+    }
     if (commons.time < quiet_until_ && quiet_context_ == context()) return;
     const std::shared_ptr<Theory> theory = backdrop();
     quiet_context_ = context();

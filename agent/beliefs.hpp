@@ -80,6 +80,7 @@ private:
     mutable Phrase context_;  // null when out of date
     double quiet_until_ = 0;  // nothing happens before this, while the context stands
     Phrase quiet_context_;
+    bool was_told_of_happenings_ = false;
 };
 
 }  // namespace hence::agent

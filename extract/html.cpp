@@ -24,6 +24,14 @@ constexpr std::string_view proof_script =
 #include "proof.js.embedded"
     ;
 
+// A `<` could end the script element that holds the data.
+std::string script_safe(const nlohmann::json& json) {
+    std::string text;
+    for (const char byte : json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))
+        text += byte == '<' ? "\\u003c" : std::string_view(&byte, 1);
+    return text;
+}
+
 class PageData {
 public:
     PageData(const Theorem& theorem, const Theory& theory, const Plan& plan)
@@ -40,16 +48,9 @@ public:
         }
     }
 
-    // A `<` could end the script element that holds this.
-    std::string text() && {
-        const nlohmann::json all{{"sources", std::move(sources_)},
-                                 {"lines", std::move(lines_)},
-                                 {"sections", std::move(sections_)},
-                                 {"steps", std::move(steps_)}};
-        std::string text;
-        for (const char byte : all.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))
-            text += byte == '<' ? "\\u003c" : std::string_view(&byte, 1);
-        return text;
+    std::string text() const {
+        return fmt::format(R"({{"sources":{},"sections":{},"steps":{},"lines":[{}]}})", script_safe(sources_),
+                           script_safe(sections_), script_safe(steps_), lines_);
     }
 
 private:
@@ -93,10 +94,11 @@ private:
             const Outline::Entry& entry = outline_[id];
             nlohmann::json premises = nlohmann::json::array();
             for (const LineId premise : line.premises) premises.push_back(index(premise));
+            if (!lines_.empty()) lines_ += ',';
             // In the order in which proof.js names them.
-            lines_.push_back({statement(line, width), rule_name(line.rule), std::move(premises), entry.steps,
-                              entry.subproofs, entry.assumes, entry.bookkeeping, place(entry.source),
-                              owner ? nlohmann::json(steps_.size() + index(*owner)) : nlohmann::json()});
+            lines_ += script_safe({statement(line, width), rule_name(line.rule), std::move(premises), entry.steps,
+                                   entry.subproofs, entry.assumes, entry.bookkeeping, place(entry.source),
+                                   owner ? nlohmann::json(steps_.size() + index(*owner)) : nlohmann::json()});
         }
     }
 
@@ -128,7 +130,8 @@ private:
     const Outline outline_;
     Map<const Source*, std::size_t> files_;
     std::string stage_name_;
-    nlohmann::json::array_t sources_, lines_, sections_, steps_;
+    nlohmann::json sources_ = nlohmann::json::array(), sections_ = sources_, steps_ = sources_;
+    std::string lines_;  // kept as text, since there may be millions
 };
 
 std::string summary_of(const Theorem& theorem, const Plan& plan) {

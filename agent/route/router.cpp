@@ -67,14 +67,8 @@ struct Router::Memory {
 
 class Router::Search {
 public:
-    Search(Memory& memory, const Grid& grid, const Creature& creature, const Destination& destination, Budget& budget)
-        : memory_(memory),
-          grid_(grid),
-          creature_(creature),
-          destination_(destination),
-          goal_(std::get_if<Cell>(&destination)),
-          budget_(budget),
-          safety_(grid, creature) {
+    Search(Memory& memory, const Grid& grid, const Creature& creature, const Cell* goal, Budget& budget)
+        : memory_(memory), grid_(grid), creature_(creature), goal_(goal), budget_(budget), safety_(grid, creature) {
         memory.nodes.clear();
         memory.open.clear();
         memory.endless.resize(grid.size());
@@ -82,7 +76,10 @@ public:
         memory.most_slack.clear();
     }
 
-    std::optional<Route> run(Stop start) {
+    // Shows `is_last` each cell where the creature can stop, in order of arrival, and gives the route to the one that
+    // it accepts.
+    template <class IsLast>
+    std::optional<Route> run(Stop start, const IsLast& is_last) {
         const std::optional<SafeInterval> here = safety_.next(grid_.index(start.cell), start.arrival);
         reach({start.cell, start.arrival, here && here->from == start.arrival ? here->to : start.arrival, no_node});
         // A creature may find that a wall has risen under it, and there are no jumps from a wall.
@@ -94,7 +91,7 @@ public:
             if (std::exchange(memory_.nodes[current_].expanded, true)) continue;
             budget_.spend(8);
             const Node node = memory_.nodes[current_];
-            if (node.arrival < node.until && is_destination(grid_, destination_, node.cell)) return trace();
+            if (node.arrival < node.until && is_last(Stop{node.cell, node.arrival})) return trace();
             if (jumps) {
                 jump_on(node);
             } else if (!repeats(node)) {
@@ -213,8 +210,7 @@ private:
     Memory& memory_;
     const Grid& grid_;
     const Creature& creature_;
-    const Destination& destination_;
-    const Cell* goal_;
+    const Cell* goal_;  // null if the search is to spread evenly
     Budget& budget_;
     Safety safety_;
     std::uint32_t current_ = no_node;
@@ -228,7 +224,35 @@ std::optional<Route> Router::find(const Grid& grid, const Creature& creature, St
     const Cell* goal = std::get_if<Cell>(&destination);
     if (!grid.contains(start.cell) || (goal && (!grid.contains(*goal) || !grid.is_floor(grid.index(*goal)))))
         return std::nullopt;
-    return Search(*memory_, grid, creature, destination, budget).run(start);
+    const auto arrives = [&](Stop stop) { return is_destination(grid, destination, stop.cell); };
+    return Search(*memory_, grid, creature, goal, budget).run(start, arrives);
+}
+
+std::vector<double> Router::arrivals(const Grid& grid, const Creature& creature, Stop start,
+                                     std::span<const Cell> cells, Budget& budget) {
+    std::vector<double> times(cells.size(), forever);
+    if (grid.is_uniform()) {
+        // Jumping to each is quicker than spreading out to all.
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (const std::optional<Route> route = find(grid, creature, start, cells[i], budget))
+                times[i] = route->back().arrival;
+        }
+        return times;
+    }
+    Map<Index, SmallVector<std::size_t, 1>> unreached;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (grid.contains(cells[i]) && grid.is_floor(grid.index(cells[i])))
+            unreached[grid.index(cells[i])].push_back(i);
+    }
+    const auto completes = [&](Stop stop) {
+        if (const auto found = unreached.find(grid.index(stop.cell)); found != unreached.end()) {
+            for (const std::size_t i : found->second) times[i] = stop.arrival;
+            unreached.erase(found);
+        }
+        return unreached.empty();
+    };
+    if (grid.contains(start.cell)) Search(*memory_, grid, creature, nullptr, budget).run(start, completes);
+    return times;
 }
 
 }  // namespace hence::route

@@ -48,6 +48,9 @@ public:
     // A creature whose start is unsafe may still step out of it, but not wait there.
     std::optional<Route> find(const Grid& grid, const Creature& creature, Stop start, const Destination& destination,
                               Budget& budget);
+    // The earliest arrival at each of the cells, or `forever`.
+    std::vector<double> arrivals(const Grid& grid, const Creature& creature, Stop start, std::span<const Cell> cells,
+                                 Budget& budget);
 
 private:
     class Search;

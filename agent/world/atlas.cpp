@@ -167,12 +167,16 @@ std::vector<Statement> Atlas::chart(const Phrase& name) {
 // Adds the fluent's value for each named place as ?to.
 void Atlas::chart_from(route::Cell start, const route::Creature& creature, const Phrase& fluent, bool is_time,
                        std::vector<Statement>& values) {
-    for (const auto& [place, goal] : grid_.places) {
-        const auto route = router_.find(grid_, creature, {start, commons_.time}, goal, budget_);
+    std::vector<route::Cell> cells;
+    cells.reserve(grid_.places.size());
+    for (const auto& [place, cell] : grid_.places) cells.push_back(cell);
+    const std::vector<double> arrivals = router_.arrivals(grid_, creature, {start, commons_.time}, cells, budget_);
+    for (auto arrival = arrivals.begin(); const auto& [place, cell] : grid_.places) {
+        const double length = *arrival++ - commons_.time;
+        const bool is_reachable = length != route::forever;
         // No action can take less than no time, so a duration of -1 rules it out.
-        const Rational length = route ? exact(route->back().arrival - commons_.time) : Rational(-1);
-        values.push_back({commons_.subject(book_.replace(fluent, to_, book_.name(place))),
-                          is_time ? book_.number(length) : commons_.boolean(route.has_value())});
+        const Phrase value = is_time ? book_.number(is_reachable ? exact(length) : -1) : commons_.boolean(is_reachable);
+        values.push_back({commons_.subject(book_.replace(fluent, to_, book_.name(place))), value});
     }
 }
 

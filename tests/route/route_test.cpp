@@ -119,6 +119,14 @@ TEST_CASE("in the flooded room, a monster presses on or retreats according to wh
     CHECK(room.walk("5 3", "(not (oil))").route().back().cell == Cell{1, 3});
 }
 
+TEST_CASE("one search for many cells gives the arrivals of a search for each") {
+    Scene hall = Scene::example("hall", GENERATE("platform", "pit", "drawbridges"));
+    const std::vector<Cell> cells{{13, 1}, {0, 0}, {7, 1}, {1, 1}, {13, 5}, {13, 1}};
+    const std::vector<double> times = hall.router.arrivals(hall.grid, {}, {{1, 1}, 3}, cells, hall.budget);
+    for (std::size_t i = 0; i < cells.size(); ++i)
+        CHECK(times[i] == hall.arrival("1 1", fmt::format("{} {}", cells[i].x, cells[i].y), "", 3));
+}
+
 TEST_CASE("a goal behind a wall is given up, although the schedules go on for ever") {
     Scene scene(map_of({"....@."}), "(opening gate (cell 1 0) (cell 2 0) :from 0 :to 3 :every 7)");
     CHECK(scene.arrival("0 0", "5 0") == forever);
