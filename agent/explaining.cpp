@@ -32,6 +32,22 @@ struct Inquiry {
     Statistics statistics;
 };
 
+// In a file, a value that is dated now is an initial value, and may clash with what the agent has seen since. So each
+// is left out, or if it repeats, begins one period later.
+Beliefs as_for_a_file(Beliefs beliefs) {
+    Phrasebook& book = beliefs.commons.book;
+    const Rational& now = beliefs.commons.now;
+    Changes ignored;
+    for (const auto& [subject, value] : statements_of(*beliefs.backdrop(), book)) {
+        if (!is_happening(subject) || !subject[0].is(Op::value) || subject[0][0].number() != now) continue;
+        beliefs.put(subject, {}, ignored);
+        const Phrase& period = subject[1];
+        const Phrase next = book.make(Op::value, {book.number(now + period.number()), subject[0][1]});
+        if (period.number() > 0) beliefs.put(book.make(Op::interval, {next, period}), {value}, ignored);
+    }
+    return beliefs;
+}
+
 }  // namespace
 
 std::string_view name_of(Notice::Kind kind) {
@@ -165,7 +181,7 @@ std::string Mind::dump() {
         return std::tuple(aim.id == pursued_, aim.state != Aim::State::met, aim.desire.priority);
     };
     const auto chosen = std::ranges::max_element(aims_, {}, rank);
-    const Inquiry inquiry(beliefs_, chosen == aims_.end() ? Problem() : problem_for(*chosen));
+    const Inquiry inquiry(as_for_a_file(beliefs_), chosen == aims_.end() ? Problem() : problem_for(*chosen));
     return fmt::format(";; What {} takes to be so. Here it is called {}.\n{}", book_.text(beliefs_.persona.name),
                        book_.text(beliefs_.persona.inner), write_tal(inquiry.theory));
 }

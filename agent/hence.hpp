@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/agent.hpp"
+#include "agent/route/corners.hpp"
 #include "agent/route/picture.hpp"
 #include "agent/route/reader.hpp"
 #include "agent/route/walk.hpp"

@@ -85,16 +85,19 @@ private:
         return all;
     }
 
-    // An open bracket continues on the next line. The end of the input reads as `quit`.
-    static std::string read_command(const LineReader& reader) {
+    // An open bracket continues on the next line. Ctrl-C discards what has been typed.
+    std::string read_command(const LineReader& reader) {
         if (reader.is_interactive()) watch_for_interrupt();
-        std::string text = reader.read("hence> ").value_or("quit");
-        while (has_open_bracket(text)) {
-            const std::optional<std::string> more = reader.read("   ... ");
-            if (!more) break;
-            text.append("\n").append(*more);
+        std::optional<std::string> line = reader.read("hence> ");
+        std::string text = line.value_or("");
+        while (line && has_open_bracket(text)) {
+            line = reader.read("   ... ");
+            text.append("\n").append(line.value_or(""));
         }
-        return text;
+        if (line) return text;
+        is_over_ = !reader.is_interactive() || !was_interrupted();
+        if (reader.is_interactive()) print_out("\n");
+        return is_over_ ? text : "";
     }
 
     void obey(std::string_view text) {

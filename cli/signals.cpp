@@ -34,8 +34,10 @@ void watch_for_interrupt() {
     std::signal(SIGINT, note_interrupt);
 }
 
+bool was_interrupted() { return interrupted != 0; }
+
 void stop_if_interrupted() {
-    if (interrupted != 0) throw LimitReached("interrupted");
+    if (was_interrupted()) throw LimitReached("interrupted");
 }
 
 ReadingGuard::ReadingGuard(double seconds) {

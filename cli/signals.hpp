@@ -6,7 +6,8 @@ namespace hence::cli {
 // From now on Ctrl-C is noted, and a second one ends the process at once.
 void watch_for_interrupt();
 
-// Throws LimitReached if Ctrl-C has been noted.
+bool was_interrupted();
+// Throws LimitReached if it was.
 void stop_if_interrupted();
 
 // Reading spends no budget and may block. While this lives, Ctrl-C or the time limit ends the process with

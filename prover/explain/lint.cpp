@@ -41,14 +41,17 @@ template <class Visit>
 void for_each_slip(const std::string& word, const Visit& visit) {
     constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz-_";
     const auto is_letter = [&](std::size_t i) { return i < word.size() && letters.find(word[i]) != std::string::npos; };
+    std::string slip;
+    const auto visit_with = [&](std::size_t at, std::size_t dropped, std::string_view added) {
+        visit(slip.assign(word).replace(at, dropped, added));
+    };
     for (std::size_t i = 0; i <= word.size(); ++i) {
-        const std::string before = word.substr(0, i);
-        for (const char letter : letters) {
-            visit(before + letter + word.substr(i));
-            if (i > 0 && is_letter(i) && letter != word[i]) visit(before + letter + word.substr(i + 1));
+        for (const char& letter : letters) {
+            visit_with(i, 0, {&letter, 1});
+            if (i > 0 && is_letter(i) && letter != word[i]) visit_with(i, 1, {&letter, 1});
         }
-        if (is_letter(i)) visit(before + word.substr(i + 1));
-        if (is_letter(i) && is_letter(i + 1)) visit(before + word[i + 1] + word[i] + word.substr(i + 2));
+        if (is_letter(i)) visit_with(i, 1, "");
+        if (is_letter(i) && is_letter(i + 1)) visit_with(i, 2, std::string{word[i + 1], word[i]});
     }
 }
 

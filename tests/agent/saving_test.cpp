@@ -222,6 +222,15 @@ TEST_CASE("a dump is a theory with the agent's beliefs, failures and goal") {
     CHECK(steps_planned(game.npc.dump()) == 4);
 }
 
+TEST_CASE("a dump can be read although the agent has seen the undoing of what was due just now") {
+    Game game(
+        "(fluent open fed) (closed open fed) (every 24 (at 7 (open))) (action eat :precondition open :effect fed)");
+    game.npc.want("fed");
+    game.crowd.set_time(7);
+    game.npc.observe("(not open)");
+    CHECK(steps_planned(game.npc.dump()) == 1);
+}
+
 TEST_CASE("a dump has the clock and what is under way") {
     Crowd crowd(lore_of(mine), cold());
     crowd.set_time(4);

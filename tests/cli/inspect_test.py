@@ -5,8 +5,10 @@ import json
 import os
 import pty
 import re
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
@@ -87,10 +89,12 @@ class Inspecting(unittest.TestCase):
         self.assertRegex(said, "(?s)contradicts.*nothing is stated.*did you mean 'plan'.*cannot read.*= 2\n$")
 
     @unittest.skipUnless(ctypes.util.find_library("edit"), "libedit is not installed")
-    def test_on_a_terminal_the_repl_has_history_and_rereads_its_files(self) -> None:
+    def test_on_a_terminal_the_repl_has_history_survives_ctrl_c_and_rereads_its_files(self) -> None:
         shop = self.write(SHOP)
         terminal, its_end = pty.openpty()
-        with subprocess.Popen([HENCE, "repl", shop], stdin=its_end, stdout=its_end, env={"TERM": "xterm"}) as repl:
+        # In a session of its own, since libedit passes Ctrl-C on to its whole process group.
+        with subprocess.Popen([HENCE, "repl", shop], stdin=its_end, stdout=its_end, env={"TERM": "xterm"},
+                              start_new_session=True) as repl:
             os.close(its_end)
             self.addCleanup(os.close, terminal)
 
@@ -104,6 +108,9 @@ class Inspecting(unittest.TestCase):
             try:
                 enter(b"")
                 self.assertIn(b"no plan", enter(b"plan\n"))
+                time.sleep(0.1)
+                repl.send_signal(signal.SIGINT)
+                enter(b"")
                 shop.write_text(SHOP.replace("(coins) 2", "(coins) 3"))
                 enter(b"reload\n")
                 self.assertIn(b"1. buy", enter(b"\033[A\033[A\n"))
