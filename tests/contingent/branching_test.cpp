@@ -258,6 +258,16 @@ TEST_CASE("a universal goal is not called hopeless where each instance can be lo
                ContainsSubstring("(shut north)") && ContainsSubstring("(shut south)"));
 }
 
+TEST_CASE("a universal condition that holds however its unknowns turn out is not called hopeless") {
+    CHECK_THAT(plan_text(R"(
+        (sort gate north south)
+        (fluent (open ?gate) (calm))
+        (initially (not (open north)))
+        (action rest :precondition (forall (?gate - gate) (-> (open ?gate) (open south))) :effect (calm))
+        (goal (calm)))"),
+               ContainsSubstring("1. rest"));
+}
+
 TEST_CASE("a timed theory that needs a branch is given up, and not said to have no plan") {
     CHECK_THAT(plan_text(R"(
         (fluent (locked) (inside))

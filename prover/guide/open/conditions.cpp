@@ -160,6 +160,16 @@ void Conditions::some(Part part, Way way, Ways& found) {
     }
 }
 
+// One that is in doubt need not show that the formula can fail: its parts may contradict each other, or wherever it
+// does exist, some alternative may hold. What is in doubt only through a rule is noted where that rule is ground.
+void Conditions::note_counterexamples(const Ways& against) {
+    for (const Way& way : against) {
+        const bool is_tangled = way.doubt == Doubt::tangled;
+        if (!way.doubtful() || (is_tangled && way.doubted.empty())) continue;
+        if (is_tangled || has_alternative() || standard_ == Standard::possible) model_.doubts.note_interplay();
+    }
+}
+
 // It is provable where no counterexample is possible, and possible where none is provable.
 void Conditions::every(Part part, Way way, Ways& found) {
     reader_.branch(std::move(way), [&](Way& closed) {
@@ -173,8 +183,7 @@ void Conditions::every(Part part, Way way, Ways& found) {
         some({part.formula, !part.positive}, {closed.bindings, closed.literals}, against);
         standard_ = outer;
         reader_.seeks_counterexample = was_seeking;
-        // Where a counterexample does exist, another alternative may hold for that very reason.
-        if (has_alternative() && std::ranges::any_of(against, &Way::doubtful)) model_.doubts.note_interplay();
+        note_counterexamples(against);
         for (const bool doubtful : {false, true}) {
             Way kept = closed;
             if (doubtful) kept.doubt = Doubt::tangled;

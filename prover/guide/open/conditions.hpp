@@ -48,6 +48,7 @@ private:
     void one(Part part, Way way, Ways& found);
     void some(Part part, Way way, Ways& found);
     void every(Part part, Way way, Ways& found);
+    void note_counterexamples(const Ways& against);
 
     // Each of these is an attempt, in the sense of Reader::branch.
     bool test(Part part, Way& way, Ways& found);
