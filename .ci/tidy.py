@@ -50,11 +50,10 @@ def main() -> int:
     for source in map(Path, sys.argv[1:]):
         groups[source.parent, source.suffix].append(source)
 
-    def check_group(key: tuple[Path, str]) -> bool:
-        return check(*key, groups[key], flags)
-
+    largest_first = sorted(groups, key=lambda key: -len(groups[key]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return 0 if all(list(pool.map(check_group, sorted(groups, key=lambda key: -len(groups[key]))))) else 1
+        verdicts = [pool.submit(check, *key, groups[key], flags) for key in largest_first]
+    return 0 if all(verdict.result() for verdict in verdicts) else 1
 
 
 if __name__ == "__main__":
