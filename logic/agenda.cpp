@@ -4,18 +4,19 @@
 
 namespace hence {
 
-Agenda::Agenda(const Theory& theory, Terms& terms, bool with_past) : terms_(terms) {
+Agenda::Agenda(const Theory& theory, Terms& terms, Span span) : terms_(terms) {
     std::size_t rank = 0;
     for (const auto& [axiom, period] : theory.narrative()) {
         const auto enter = [&, &axiom = axiom, &period = period](Term time, Phase phase) {
             Entry entry{{time.number(), axiom.formula, phase, axiom.where}, period, rank++};
             const Rational late = theory.now - time.number();
             // What finishes just at t-now is part of the initial state. What starts then is yet to come.
-            if (with_past || late < 0 || (late == 0 && phase == Phase::start)) {
-                push(std::move(entry));
-            } else if (period > 0) {
+            const bool is_past = late > 0 || (late == 0 && phase == Phase::finish);
+            if (span != Span::whole && is_past && period > 0) {
                 const Rational rounds = phase == Phase::start ? -(-late / period).floor() : (late / period).floor() + 1;
-                repeat(std::move(entry), rounds * period);
+                repeat(std::move(entry), (span == Span::future ? rounds : rounds - 1) * period);
+            } else if (span == Span::whole || is_past == (span == Span::latest_past)) {
+                push(std::move(entry));
             }
         };
         if (axiom.formula.is(Op::occurs)) {

@@ -16,8 +16,13 @@ struct Happening {
 
 class Agenda {
 public:
-    // From t-now on, unless the past is asked for. An occurrence that is under way then has only its finish.
-    Agenda(const Theory& theory, Terms& terms, bool with_past = false);
+    enum class Span : std::uint8_t {
+        future,       // from t-now on; an occurrence that is under way then has only its finish
+        latest_past,  // the rest, but only the last round of what repeats
+        whole,
+    };
+
+    Agenda(const Theory& theory, Terms& terms, Span span = Span::future);
 
     // Null when nothing more is going to happen.
     const Happening* next() const { return waiting_.empty() ? nullptr : &waiting_.front().happening; }

@@ -1,5 +1,6 @@
 #include "logic/load.hpp"
 
+#include "logic/past.hpp"
 #include "logic/pddl/reader.hpp"
 #include "logic/rts/rts_reader.hpp"
 #include "logic/tal/tal_reader.hpp"
@@ -33,6 +34,8 @@ Loaded load(std::vector<Text> texts, const LoadOptions& options) {
     tal.read();
     if (options.goal) tal.read_goal(theory.keep("--goal", *options.goal));
     theory.finish();
+    for (const auto& [fluent, value, where] : legacy_of(theory, theory.terms()).values)
+        theory.add_initial(fluent, value, where);
     return loaded;
 }
 

@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "logic/past.hpp"
 #include "logic/print.hpp"
 #include "prover/deduction/abduction.hpp"
 #include "prover/guide/guide.hpp"
@@ -11,6 +12,8 @@
 
 namespace hence {
 namespace {
+
+Outcome gave_up(std::string reason) { return {Outcome::Status::gave_up, {}, std::move(reason)}; }
 
 Outcome proved(Query& query, Proof proof, Statistics& statistics) {
     const PhaseTimer timer(statistics, "check");
@@ -26,17 +29,13 @@ Proof timed_narration(Query& query, const Advice& advice, Statistics& statistics
 
 // Follows guidance to its outcome. Advice that cannot be proved settles nothing.
 Outcome follow(Query& query, const Guidance& guidance, Statistics& statistics) {
-    if (guidance.kind != Guidance::Kind::found) {
-        return {guidance.kind == Guidance::Kind::impossible ? Outcome::Status::no_plan : Outcome::Status::gave_up,
-                {},
-                guidance.reason};
-    }
+    if (guidance.kind == Guidance::Kind::impossible) return {Outcome::Status::no_plan, {}, guidance.reason};
+    if (guidance.kind == Guidance::Kind::undecided) return gave_up(guidance.reason);
     Proof proof;
     try {
         proof = timed_narration(query, guidance.advice, statistics);
     } catch (const Rejected& fault) {
-        return {
-            Outcome::Status::gave_up, {}, fmt::format("the plan that was found cannot be proved: {}", fault.what())};
+        return gave_up(fmt::format("the plan that was found cannot be proved: {}", fault.what()));
     }
     return proved(query, std::move(proof), statistics);
 }
@@ -52,6 +51,15 @@ Outcome search(Query& query, const Options& options, Statistics& statistics) {
     return deduced;
 }
 
+// Finding no plan shows that there is none only if the search had all that the theory says to go on.
+Outcome hedged(Outcome failure, Query& query, bool met_hard_arithmetic) {
+    if (met_hard_arithmetic) return gave_up(fmt::format("{}; {}", Arithmetic::too_hard, failure.reason));
+    const std::optional<Position> event = legacy_of(query.theory, query.terms).doubt;
+    if (!event) return failure;
+    return gave_up(fmt::format("what the past event at {} left behind is not worked out, so state it for t-now; {}",
+                               event->to_string(), failure.reason));
+}
+
 // What planning and validating have in common.
 template <class Attempt>
 Outcome within_limits(Query& query, const Attempt& attempt) {
@@ -59,21 +67,19 @@ Outcome within_limits(Query& query, const Attempt& attempt) {
     if (!theory.goal()) throw InputError({}, "there is no goal; state one with (goal FORMULA)");
     try {
         narration::require_consistent_facts(query);
-        if (theory.domain().unsupported.empty()) {
-            const std::size_t undecided = query.arithmetic.undecided();
-            Outcome outcome = attempt();
-            if (outcome.theorem || query.arithmetic.undecided() == undecided) return outcome;
-            return {Outcome::Status::gave_up, {}, fmt::format("{}; {}", Arithmetic::too_hard, outcome.reason)};
+        if (!theory.domain().unsupported.empty()) {
+            const Axiom& axiom = theory.domain().unsupported.front();
+            return gave_up(fmt::format("planning cannot account for the axiom at {}: {}", axiom.where.to_string(),
+                                       print_formula(axiom.formula)));
         }
-        const Axiom& axiom = theory.domain().unsupported.front();
-        return {Outcome::Status::gave_up,
-                {},
-                fmt::format("planning cannot account for the axiom at {}: {}", axiom.where.to_string(),
-                            print_formula(axiom.formula))};
+        const std::size_t undecided = query.arithmetic.undecided();
+        Outcome outcome = attempt();
+        if (outcome.theorem) return outcome;
+        return hedged(std::move(outcome), query, query.arithmetic.undecided() > undecided);
     } catch (const LimitReached& limit) {
-        return {Outcome::Status::gave_up, {}, limit.what()};
+        return gave_up(limit.what());
     } catch (const std::bad_alloc&) {
-        return {Outcome::Status::gave_up, {}, "the memory limit was reached"};
+        return gave_up("the memory limit was reached");
     }
 }
 

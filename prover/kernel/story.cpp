@@ -13,7 +13,7 @@ Story::Story(Query& query, Evaluator& evaluator, Proof::Claim claim)
       terms_(query.terms),
       evaluator_(evaluator),
       claim_(claim),
-      agenda_(query.theory, query.terms, claim == Proof::Claim::answer),
+      agenda_(query.theory, query.terms, claim == Proof::Claim::answer ? Agenda::Span::whole : Agenda::Span::future),
       invariants_(query) {
     // With a past to tell, t-now is arrived at like any other moment.
     if (const Happening* next = agenda_.next(); claim == Proof::Claim::plan || !next || next->time > query.theory.now) {

@@ -130,6 +130,22 @@ TEST_CASE("another agent's narrated action is waited for") {
               .text() == "feast 66, end 66");
 }
 
+TEST_CASE("a plan starts from what the past has left") {
+    const std::string shed = R"((= t-now 34) (sort place home shed) (fluent (at ?x) - place (has ?x) (open) (windy))
+        (initially (= (at agent-self) home)) (every 24 (at 8 (open))) (every 24 (at 18 (not (open))))
+        (action (walk ?p - place) :duration 1 :effect (= (at ?agent) ?p))
+        (action (drop ?x ?p) :agent agent-owner :duration 1 :effect (= (at ?x) ?p))
+        (action (gust ?x) :agent agent-wind :duration 1 :effect (when (windy) (= (at ?x) home)))
+        (action (take ?x) :precondition (and (open) (= (at ?x) (at ?agent))) :effect (has ?x)) (goal (has key))
+        (at 3 (= (at key) shed)))";
+    CHECK(Scheduled(shed).text() == "(walk shed) 34+1, (take key) 35, end 35");
+    CHECK(Scheduled(shed + "(occurs agent-owner (interval 4 5) (drop key home))").text() == "(take key) 34, end 34");
+    CHECK(Scheduled(shed + "(occurs agent-owner (interval 1 2) (drop key home))").steps().size() == 2);
+    CHECK(Scheduled(shed + "(initially (not (open)))").end() == 56);
+    CHECK_THAT(Scheduled(shed + "(occurs agent-wind (interval 4 5) (gust key))").text(),
+               ContainsSubstring("gave up: what the past event at"));
+}
+
 TEST_CASE("a torch is lit late enough to last") {
     const Scheduled cave(R"((fluent torch - number (home) (outside) (open) (through)) (closed home outside open through)
         (rate torch -1 0) (initially (= torch 0) (home)) (at 20 (open))
