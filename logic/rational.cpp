@@ -17,13 +17,6 @@ namespace {
 
 using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
-constexpr std::int64_t small_limit = std::numeric_limits<std::int32_t>::max();
-
-template <class Number>
-bool is_small(const Number& number) {
-    return number >= -small_limit && number <= small_limit;
-}
-
 [[noreturn]] void too_large() {
     throw LimitReached(fmt::format("a number needs more than {} bits", Rational::max_bits));
 }
@@ -162,7 +155,11 @@ Rational operator+(const Rational& a, const Rational& b) {
     return Rational({x.numerator * y.denominator + y.numerator * x.denominator, x.denominator * y.denominator});
 }
 
-Rational operator-(const Rational& a, const Rational& b) { return a + b * -1; }
+Rational operator-(const Rational& a, const Rational& b) {
+    if (a.big_ || b.big_) return a + b * -1;
+    return {std::int64_t{a.numerator_} * b.denominator_ - std::int64_t{b.numerator_} * a.denominator_,
+            std::int64_t{a.denominator_} * b.denominator_};
+}
 
 Rational operator*(const Rational& a, const Rational& b) {
     if (!a.big_ && !b.big_) {

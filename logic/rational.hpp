@@ -15,7 +15,11 @@ class Rational {
 public:
     static constexpr unsigned max_bits = 4096;
 
-    Rational(std::int64_t numerator = 0, std::int64_t denominator = 1);
+    // Most numbers are small and whole, and those need no call.
+    Rational(std::int64_t whole = 0) : numerator_(static_cast<std::int32_t>(whole)) {
+        if (!is_small(whole)) *this = Rational(whole, 1);
+    }
+    Rational(std::int64_t numerator, std::int64_t denominator);
 
     // Reads "12", "-3.25", "1e-3" or "2/3".
     static std::optional<Rational> parse(std::string_view text);
@@ -33,7 +37,10 @@ public:
     // The divisor must not be zero.
     friend Rational operator/(const Rational& a, const Rational& b);
     friend std::strong_ordering operator<=>(const Rational& a, const Rational& b);
-    friend bool operator==(const Rational& a, const Rational& b) { return std::is_eq(a <=> b); }
+    friend bool operator==(const Rational& a, const Rational& b) {
+        return a.big_ || b.big_ ? std::is_eq(a <=> b)
+                                : a.numerator_ == b.numerator_ && a.denominator_ == b.denominator_;
+    }
     friend std::size_t hash_value(const Rational& number);
 
     Rational operator-() const { return Rational() - *this; }
@@ -41,11 +48,18 @@ public:
     Rational& operator-=(const Rational& other) { return *this = *this - other; }
 
 private:
+    // Sums of the products of such numbers fit 64 bits.
+    static constexpr std::int64_t small_limit = INT32_MAX;
+    template <class Number>
+    static bool is_small(const Number& number) {
+        return number >= -small_limit && number <= small_limit;
+    }
+
     struct Big;
     explicit Rational(const Big& number);
     Big big() const;
 
-    // Small enough that sums of their products fit 64 bits; anything larger lives in `big_`.
+    // In lowest terms. Unless both are small, the number lives in `big_`.
     std::int32_t numerator_ = 0;
     std::int32_t denominator_ = 1;
     std::shared_ptr<const Big> big_;

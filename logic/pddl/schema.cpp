@@ -238,7 +238,8 @@ ActionForm::ActionForm(const SExpr& section) : durative(section.starts_with(":du
         const SExpr*& field = *fields[known - keywords.begin()];
         if (field != nullptr) throw InputError(key.where, fmt::format("the action has '{}' twice", key.text));
         if (i + 1 == section.size()) throw InputError(key.where, fmt::format("expected a list after '{}'", key.text));
-        field = &section[i + 1].list(fmt::format("a list after '{}'", key.text));
+        field = &section[i + 1];
+        if (!field->is_list()) field->reject(fmt::format("a list after '{}'", key.text));
     }
     if (durative && duration == nullptr) throw InputError(name->where, "a durative action needs a :duration");
 }
