@@ -8,6 +8,7 @@
 #include "prover/guide/search/estimators.hpp"
 #include "prover/guide/search/portfolio.hpp"
 #include "prover/guide/search/search.hpp"
+#include "prover/guide/search/shortcuts.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace hence;
@@ -211,6 +212,25 @@ TEST_CASE("each of auto's searches, run alone, is truthful, and its plans have n
             }
         }
     });
+}
+
+TEST_CASE("shortcuts keep a plan valid however soon the work runs out, and make some cheaper") {
+    std::size_t cheapened = 0;
+    for_each_problem([&](Problem& problem, std::int64_t least) {
+        if (least == no_plan) return;
+        const Task& task = problem.space.task();
+        const Path winding = find_plan(task, {Search::dfs}, problem.space.budget(), problem.statistics).path;
+        Costs costs(problem.space);
+        for (const std::uint64_t work : {20, 20'000}) {
+            Path plan = winding;
+            const bool changed = take_shortcuts(plan, problem, costs, work);
+            REQUIRE(changed == (plan != winding));
+            REQUIRE(cost_of(task, plan) != no_plan);
+            REQUIRE(cost_of(task, plan) <= cost_of(task, winding));
+            cheapened += cost_of(task, plan) < cost_of(task, winding) ? 1 : 0;
+        }
+    });
+    CHECK(cheapened > 20);
 }
 
 TEST_CASE("symmetry and stubborn sets keep a cheapest plan") {

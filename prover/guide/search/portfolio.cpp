@@ -8,6 +8,7 @@
 #include "prover/guide/search/elimination.hpp"
 #include "prover/guide/search/greedy.hpp"
 #include "prover/guide/search/optimal.hpp"
+#include "prover/guide/search/shortcuts.hpp"
 
 namespace hence::guide {
 namespace {
@@ -57,6 +58,10 @@ Entrant lookahead_entrant(Problem& problem) {
     return {first_entrant, [&] { return lazy_search(problem, {.lookahead = true}); }, 0, 2};
 }
 
+std::size_t relaxed_length(const Problem& problem) {
+    return problem.planner.plan(problem.start.data(), problem.goals).value_or(0);
+}
+
 // The work that goes into showing that no plan is cheaper than this one. A million units are about 20 ms.
 std::uint64_t patience(const Problem& problem, const Path& plan) {
     constexpr std::size_t short_plan = 16;
@@ -77,7 +82,7 @@ void try_again(Race& race, Problem& problem, const RaceResult& first, const std:
     constexpr std::uint32_t max_variants = 16;
     const std::size_t length = first.plan.size();
     const std::uint64_t work = first.work;
-    const std::size_t relaxed = problem.planner.plan(problem.start.data(), problem.goals).value_or(0);
+    const std::size_t relaxed = relaxed_length(problem);
     if (length <= relaxed + relaxed / 32) return;
 
     const std::uint64_t ample = std::min({problem.relaxation.move_count() * length / 2, 24 * work, 200 * little});
@@ -141,7 +146,11 @@ RaceResult find_good(Problem& problem, std::vector<Entrant> entrants, Costs& cos
         race.keep_only(numeric::thrifty_entrant);
         offer(find_any(race, problem, 100'000 + best.work / 2));
     }
-    if (cut_detours(best.plan, problem, costs, 60'000 + (budget.spent() - began) / 2)) {
+    const std::uint64_t spent = budget.spent() - began;
+    const bool is_cut = cut_detours(best.plan, problem, costs, 60'000 + spent / 2);
+    // A plan that undoes much of its own work, as in a puzzle, is the kind that passes near itself.
+    const bool is_winding = !problem.space.counts() && 2 * best.plan.size() > 5 * relaxed_length(problem);
+    if ((is_winding && take_shortcuts(best.plan, problem, costs, spent / 2)) || is_cut) {
         drop_needless_steps(best.plan, problem.space, problem.start.data(), problem.goal);
     }
     return best;
