@@ -39,26 +39,30 @@ Pursuit::Pursuit(const Subgoals& subgoals, StateSpace& space)
       wanted_by_(subgoals.need_count()),
       pursued_(subgoals.need_count()) {}
 
-// When some amount runs out on the way to a goal, it goes back a leg, or several, and tops that amount up first.
+// When some amount runs out on the way to a goal, it goes back a leg, or several, and tops that amount up first. To
+// have done so from further along than before is progress too, since going back gives up goals.
 std::vector<Pursuit::Leg> Pursuit::run(State start) {
-    std::vector<Leg> best;
+    std::vector<Leg> best, trail;
     std::size_t best_unmet = SIZE_MAX;
-    std::size_t retreats = 0;
+    std::size_t retreats = 0, stalls = 0, topped_up_at = 0;
     Need precaution = Need::none;
     legs_.clear();
     for (bool done = false; !done;) {
+        const std::size_t from = legs_.size();
         done = pursue(legs_.empty() ? start : legs_.back().end.data(), precaution);
-        if (fewest_unmet_ < best_unmet) {
-            best_unmet = fewest_unmet_;
-            best = legs_;
-            if (!steps_.empty()) best.push_back({steps_, state_});
+        const bool is_best = fewest_unmet_ < best_unmet;
+        if (is_best || (from > topped_up_at && legs_.size() > from && ++stalls <= max_retreats)) {
+            trail = legs_;
+            if (!steps_.empty()) trail.push_back({steps_, state_});
+            topped_up_at = legs_.size() > from ? from : topped_up_at;
             retreats = 0;
         } else if (++retreats > max_retreats || legs_.empty()) {
             break;
         } else {
-            legs_ = best;
-            legs_.resize(best.size() - std::min(best.size(), retreats + 1));
+            legs_ = trail;
+            legs_.resize(trail.size() - std::min(trail.size(), retreats + 1));
         }
+        if (is_best) std::tie(best, best_unmet, stalls) = std::tuple(trail, fewest_unmet_, 0);
         if (lacking_ != Need::none) precaution = lacking_;
         if (precaution == Need::none) break;
     }
