@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "agent/scene.hpp"
-#include "logic/agenda.hpp"
 #include "logic/budget.hpp"
 
 namespace hence::agent {
@@ -264,6 +263,16 @@ std::shared_ptr<Theory> Beliefs::stage(const Persona& view, bool has_happenings)
     return commons.backdrops[key] = theory;
 }
 
+// An agenda, with the arena that its periodic events make terms in.
+struct Beliefs::Calendar {
+    explicit Calendar(const Theory& theory)
+        : terms(theory.shared_terms()), agenda(theory, terms), worn_at(terms.size() + 16 * theory.narrative().size()) {}
+
+    Terms terms;
+    Agenda agenda;
+    std::size_t worn_at;  // the arena only grows, so past this size the calendar is made afresh
+};
+
 void Beliefs::catch_up(Changes& changes, bool is_world) {
     constexpr std::size_t most_happenings = 1'000'000;
     const Rational from = std::exchange(caught_up_to, commons.now);
@@ -271,35 +280,36 @@ void Beliefs::catch_up(Changes& changes, bool is_world) {
         quiet_until_ = never;
         return;
     }
-    if (commons.time < quiet_until_ && quiet_context_ == context()) return;
-    const std::shared_ptr<Theory> theory = backdrop();
+    const bool is_same_context = quiet_context_ == context();
+    if (is_same_context && commons.time < quiet_until_) return;
     quiet_context_ = context();
     quiet_until_ = never;
-    if (theory->narrative().empty()) return;
-    Terms terms(theory->shared_terms());
-    theory->now = from;
-    Agenda agenda(*theory, terms);
-    for (std::size_t count = 0; const Happening* next = agenda.next(); agenda.pop()) {
+    std::shared_ptr<Calendar> calendar = std::exchange(calendar_, nullptr);
+    if (!calendar || !is_same_context || calendar->terms.size() > calendar->worn_at) {
+        const std::shared_ptr<Theory> theory = backdrop();
+        theory->now = from;
+        calendar = std::make_shared<Calendar>(*theory);
+    }
+    for (std::size_t count = 0; const Happening* next = calendar->agenda.next(); calendar->agenda.pop()) {
         if (next->time > commons.now || (next->time == commons.now && next->phase == Phase::start)) {
             quiet_until_ = next->time.to_double();
-            return;
+            break;
         }
         if (++count > most_happenings)
             throw LimitReached("the clock moved past more than a million happenings at once");
-        const Phrase formula = commons.book.phrase(next->formula);
-        std::vector<Statement> writes;
-        if (formula.is(Op::equal)) {
-            writes.push_back({commons.subject(formula[0][1]), formula[1]});
-        } else {
-            const Rational start = formula[1][0].number();
-            const Deed deed{formula[0], formula[2], start, formula[1][1].number() - start};
-            writes =
-                Scene(*this, is_world ? commons.view_of(deed.actor) : Persona()).consequences(deed, next->phase).writes;
-        }
-        for (const auto& [subject, value] : writes)
+        for (const auto& [subject, value] : writes_of(*next, is_world))
             overwrite(subject, {value && value.is_identifier() ? value : Phrase(), {}, next->time.to_double()},
                       changes);
     }
+    if (is_world) calendar_ = std::move(calendar);
+}
+
+std::vector<Statement> Beliefs::writes_of(const Happening& happening, bool is_world) const {
+    const Phrase formula = commons.book.phrase(happening.formula);
+    if (formula.is(Op::equal)) return {{commons.subject(formula[0][1]), formula[1]}};
+    const Rational start = formula[1][0].number();
+    const Deed deed{formula[0], formula[2], start, formula[1][1].number() - start};
+    return Scene(*this, is_world ? commons.view_of(deed.actor) : Persona()).consequences(deed, happening.phase).writes;
 }
 
 }  // namespace hence::agent

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/commons.hpp"
+#include "logic/agenda.hpp"
 
 namespace hence::agent {
 
@@ -63,6 +64,9 @@ public:
     Rational caught_up_to;
 
 private:
+    struct Calendar;
+
+    std::vector<Statement> writes_of(const Happening& happening, bool is_world) const;
     std::shared_ptr<Theory> stage(const Persona& view, bool has_happenings) const;
     Phrase drifted(const Phrase& subject, const Held& held) const;
     Phrase supplied(const Phrase& subject, const Commons::Supplied& supplied) const;
@@ -80,6 +84,7 @@ private:
     mutable Phrase context_;  // null when out of date
     double quiet_until_ = 0;  // nothing happens before this, while the context stands
     Phrase quiet_context_;
+    std::shared_ptr<Calendar> calendar_;  // kept only by a world, whose script may be long, since agents are many
     bool was_told_of_happenings_ = false;
 };
 
