@@ -223,6 +223,16 @@ TEST_CASE("a plan may ask its way to a place, and branch on what it sees there")
                    ContainsSubstring("cost 5 at most"));
 }
 
+TEST_CASE("a plan may branch on a negation that it has observed") {
+    CHECK_THAT(plan_text(wandering + R"(
+        (action knock :precondition (= (at ?agent) (at inn)) :effect (observe (not (open door))))
+        (action force :precondition (not (open door)) :effect (rich))
+        (action enter :precondition (open door) :effect (rich))
+        (precondition (occurs ?agent ?i (look ?what)) false)
+        (goal (rich)))"),
+               ContainsSubstring("3. knock") && ContainsSubstring("cost 4 at most"));
+}
+
 TEST_CASE("the last place is not looked at once the others have been ruled out") {
     const std::string text = plan_text(wandering + R"(
         (initially (or (open bank) (open mint) (open vault)))
@@ -265,6 +275,25 @@ TEST_CASE("a universal condition that holds however its unknowns turn out is not
         (initially (not (open north)))
         (action rest :precondition (forall (?gate - gate) (-> (open ?gate) (open south))) :effect (calm))
         (goal (calm)))"),
+               ContainsSubstring("1. rest"));
+}
+
+TEST_CASE("a goal is not called hopeless if a rule with a compound condition gives it") {
+    CHECK_THAT(plan_text(R"(
+        (sort gate north south)
+        (fluent (open ?gate) (calm) (asleep))
+        (initially (not (open north)) (-> (exists (?gate - gate) (not (open ?gate))) (calm)))
+        (action rest :precondition (calm) :effect (asleep))
+        (goal (asleep)))"),
+               ContainsSubstring("1. rest"));
+}
+
+TEST_CASE("a case that contradicts itself is no reason to call a goal hopeless") {
+    CHECK_THAT(plan_text(R"(
+        (fluent (calm) (windy) (asleep))
+        (initially (or (calm) (and (windy) (not (windy)))))
+        (action rest :precondition (calm) :effect (asleep))
+        (goal (asleep)))"),
                ContainsSubstring("1. rest"));
 }
 

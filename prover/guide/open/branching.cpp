@@ -50,6 +50,11 @@ public:
 
 private:
     using Needs = std::set<VariableId>;
+    // The numbers of some steps, and of the test that comes next unless they reach the goal.
+    struct Route {
+        std::vector<std::size_t> steps;
+        std::optional<std::size_t> test;
+    };
     // How a plan goes on from some state: into one stage, or by further tests into one of several.
     struct Sequel {
         std::vector<AdvisedBranch> ways;
@@ -93,38 +98,40 @@ private:
     // `ending` is the stage whose tests have just led to this state, if there is one.
     std::optional<Sequel> plan_from(const Valuation& start, const Replay* ending) {
         const std::size_t place = stages_.size();
-        Set<std::size_t> failed;  // a test that fails with one outcome wished for is tried again with the other
-        for (bool avoids_idle = true;; stages_.resize(place)) {
-            const std::optional<std::vector<std::size_t>> route = search(start, failed, avoids_idle);
-            if (!route && (!avoids_idle || idle_.empty())) return std::nullopt;
-            if (!route) {
-                avoids_idle = false;
-                failed.clear();
-                continue;
+        for (const bool avoids_idle : {true, false}) {
+            // A test that fails with one outcome wished for is tried again with the other.
+            Set<std::size_t> failed;
+            while (const std::optional<Route> route = search(start, failed, avoids_idle)) {
+                if (std::optional<Sequel> sequel = follow(*route, start, ending, avoids_idle)) return sequel;
+                failed.insert(*route->test);
+                stages_.resize(place);
             }
-            const auto test = std::ranges::find_if(*route, [&](std::size_t step) { return step >= first_test_; });
-            const bool is_new_stage = !ending || test != route->begin();
-            Replay replay(model_, network_, start);
-            for (auto step = route->begin(); step != test; ++step) replay.take(network_.steps[*step]);
-            if (is_new_stage) stages_.push_back({.steps = replay.steps});
-
-            std::vector<AdvisedBranch> ways;
-            if (test == route->end()) {
-                replay.holds(*network_.goal);
-            } else {
-                if (!is_new_stage) replay.naming = ending->naming;
-                ways = branch(replay, network_.steps[*test].start, avoids_idle);
-                if (ways.empty()) {
-                    failed.insert(*test);
-                    continue;
-                }
-            }
-            if (!is_new_stage) return Sequel{std::move(ways), std::move(replay.needed)};
-            if (!ways.empty()) ways.back().test = {};
-            stages_[place].branches = std::move(ways);
-            if (ending) stages_[place].hypothesis = hypothesis(start, replay.needed);
-            return Sequel{{{terms_.boolean(true), place}}, std::move(replay.needed)};
+            if (idle_.empty()) break;
         }
+        return std::nullopt;
+    }
+
+    // Only its test can make it fail.
+    std::optional<Sequel> follow(const Route& route, const Valuation& start, const Replay* ending, bool avoids_idle) {
+        const std::size_t place = stages_.size();
+        const bool is_new_stage = !ending || !route.steps.empty();
+        Replay replay(model_, network_, start);
+        if (!is_new_stage) replay.naming = ending->naming;
+        for (const std::size_t step : route.steps) replay.take(network_.steps[step]);
+        if (is_new_stage) stages_.push_back({.steps = replay.steps});
+
+        std::vector<AdvisedBranch> ways;
+        if (route.test) {
+            ways = branch(replay, network_.steps[*route.test].start, avoids_idle);
+            if (ways.empty()) return std::nullopt;
+        } else {
+            replay.holds(*network_.goal);  // to note what it needs
+        }
+        if (!is_new_stage) return Sequel{std::move(ways), std::move(replay.needed)};
+        if (!ways.empty()) ways.back().test = {};
+        stages_[place].branches = std::move(ways);
+        if (ending) stages_[place].hypothesis = hypothesis(start, replay.needed);
+        return Sequel{{{terms_.boolean(true), place}}, std::move(replay.needed)};
     }
 
     // The ways on for both outcomes of the test, or none. The one that was not wished for is the harder, and is planned
@@ -166,9 +173,8 @@ private:
         return ways;
     }
 
-    // The numbers of the steps that reach the goal if each test turns out as wished.
-    std::optional<std::vector<std::size_t>> search(const Valuation& start, const Set<std::size_t>& failed,
-                                                   bool avoids_idle) {
+    // The beginning of a way to the goal on which each test turns out as wished.
+    std::optional<Route> search(const Valuation& start, const Set<std::size_t>& failed, bool avoids_idle) {
         if (!allowance_.spend(network_.steps.size())) return std::nullopt;
         for (std::size_t i = 0; i < start.size(); ++i) model_.variables[i].initial = start[i];
         std::optional<Task> task = encode(model_, network_, std::array{World()});
@@ -185,8 +191,12 @@ private:
                 ? Replanner(*task, budget, statistics_).find_plan(task->initial, task->goal, allowance_.left())
                 : find_plan(*task, {}, budget, statistics_, allowance_.left());
         if (result.kind != Guidance::Kind::found) return std::nullopt;
-        std::vector<std::size_t> route;
-        for (const OperatorId taken : result.path) route.push_back(step_number((*task)[taken].name));
+        Route route;
+        for (const OperatorId taken : result.path) {
+            const std::size_t step = step_number((*task)[taken].name);
+            if (step >= first_test_) return Route{std::move(route.steps), step};
+            route.steps.push_back(step);
+        }
         return route;
     }
 

@@ -332,9 +332,11 @@ void Effects::observe(const Firing& firing, const Effect& effect) {
         for (const Term arg : seen.args()) {
             if (!values.emplace_back(reader_.value(arg, way))) return false;
         }
-        const auto [statement, positive] = question_for(terms_, terms_.with_args(seen, span_of(values)), true);
+        const auto [statement, positive] =
+            question_for(terms_, terms_.with_args(seen, span_of(values)), seen == effect.value);
         const VariableId id = relevant(terms_.make(Op::standard_id, {statement}));
-        const Term test = substitute(terms_, positive ? seen : terms_.negation(seen), way.bindings);
+        // The kernel takes a test only in the very words in which it was observed.
+        const Term test = substitute(terms_, positive ? effect.value : terms_.negation(effect.value), way.bindings);
         if (id != VariableId::none) event_.writes.push_back({id, terms_.boolean(true), std::move(way.literals), test});
         return true;
     });

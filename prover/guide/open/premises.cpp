@@ -18,6 +18,11 @@ TermList subjects_of(Term formula) {
     return subjects;
 }
 
+bool may_contradict_itself(Term formula) {
+    const TermList subjects = subjects_of(formula);
+    return Set<Term>(subjects.begin(), subjects.end()).size() < subjects.size();
+}
+
 }  // namespace
 
 Premises::Premises(Query& query, const Values& values, const Guesses& guesses, std::span<const Term> findings)
@@ -204,8 +209,12 @@ bool Premises::meets(std::span<const Term> body, Bindings& bindings) {
         if (!atom.has(Op::variable)) return goes_on(by_deduction(atom, true) == Verdict::yes);
         neglected_ = condition;
     }
-    if (free_variables(condition, bindings).empty())
-        return goes_on(decide(at_now(condition, bindings)) == Verdict::yes);
+    if (free_variables(condition, bindings).empty()) {
+        const Verdict verdict = decide(at_now(condition, bindings));
+        const bool is_literal = !is_connective((condition.is(Op::negation) ? condition[0] : condition).op());
+        if (!is_definite(verdict) && !is_literal) neglected_ = condition;
+        return goes_on(verdict == Verdict::yes);
+    }
     if (condition.is(Op::symbol)) {
         return std::ranges::any_of(query_.theory.facts_of(condition.head()),
                                    [&](Term fact) { return goes_on(fits(condition, fact)); });
@@ -236,7 +245,7 @@ TermList Premises::neglected_cases() {
     if (std::ranges::any_of(query_.theory.domain().general, overlaps, &Axiom::formula)) return {};
     TermList cases;
     for (const Term part : axiom.args()) {
-        if (decide(part) == Verdict::unknown) cases.push_back(part);
+        if (decide(part) == Verdict::unknown && !may_contradict_itself(part)) cases.push_back(part);
     }
     neglected_ = axiom;
     return cases;
