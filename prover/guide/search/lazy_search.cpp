@@ -21,11 +21,10 @@ public:
         if (features.lookahead) lookahead_.emplace(problem);
         if (!features.lookahead && !features.trusting) givers_ = problem.relaxation.invert(problem.relaxation.gives);
         if (features.novelty) novelty_.emplace(problem.relaxation, true);
-        for (const Measure measure : {relaxed_length, landmarks_left, novelty}) {
-            if ((measure == landmarks_left && !landmarks_) || (measure == novelty && !novelty_)) continue;
-            if (measure != novelty) queues_.push_back({measure, true});
-            queues_.push_back({measure, false});
-        }
+        queues_ = {{relaxed_length, true}, {relaxed_length, false}};
+        if (landmarks_) queues_.insert(queues_.end(), {{landmarks_left, true}, {landmarks_left, false}});
+        if (features.landmarks && !features.trusting) queues_.push_back({whole_length, false});
+        if (novelty_) queues_.push_back({novelty, false});
     }
 
     Status step() override {
@@ -45,7 +44,8 @@ private:
     static constexpr std::size_t bytes_per_node = 128;
     static constexpr std::size_t nodes_before_symmetry = 256;
 
-    enum Measure : std::uint8_t { relaxed_length, landmarks_left, novelty };
+    // The whole length counts the steps so far too. It finds a short plan that the estimates lead away from.
+    enum Measure : std::uint8_t { relaxed_length, landmarks_left, whole_length, novelty };
     // A queue holds parents, and not their many successors. All the queues go on from where the last one stopped.
     struct Queue {
         Measure measure;
@@ -56,6 +56,7 @@ private:
     struct Progress {
         std::uint32_t next_preferred = 0, end_planned = 0, end_preferred = 0;  // in `preferred_`
         std::uint32_t next_other = 0;                                          // among the applicable operators
+        std::uint32_t depth = 0;
     };
 
     bool is_goal(Node node) const { return space_.holds(tree_[node], problem_.goal); }
@@ -164,7 +165,8 @@ private:
     void enqueue(Node node, std::uint32_t length) {
         const std::uint32_t left = landmarks_ ? landmarks_->count(node, tree_.parent(node), tree_[node]) : length;
         const std::uint64_t width = novelty_ ? novelty_->record(left, tree_[node]) : 0;
-        const std::uint64_t keys[] = {length, left, width << 32 | left};
+        const std::uint32_t depth = progress_[index(node)].depth = progress_[index(tree_.parent(node))].depth + 1;
+        const std::uint64_t keys[] = {length, left, depth + length, width << 32 | left};
         const bool improved = length < nearest || left < least_left_;
         nearest = std::min(nearest, length);
         least_left_ = std::min(least_left_, left);
