@@ -5,8 +5,37 @@
 #include <algorithm>
 #include <boost/spirit/home/x3.hpp>
 #include <iterator>
+#include <utility>
 
 namespace hence {
+namespace {
+
+// The grammar is flat, and `nest` pairs the brackets, so that no input can overflow the call stack.
+template <class Visit>
+void for_each_token(const Source& source, const Visit& visit) {
+    namespace x3 = boost::spirit::x3;
+    using x3::standard::char_;
+    const char* const begin = source.text().data();
+    const char* const end = begin + source.text().size();
+    const auto position = [&](const char* at) { return Position{&source, static_cast<std::uint32_t>(at - begin)}; };
+
+    const auto keep = [&](auto& context) {
+        const auto range = x3::_attr(context);
+        visit(Token{{range.begin(), range.end()}, position(range.begin())});
+    };
+    // Text pasted from a web page brings no-break spaces, and files joined together bring byte-order marks.
+    const auto blank = char_('\0', ' ') | x3::lit("\xC2\xA0") | x3::lit("\xEF\xBB\xBF");
+    const auto comment = ';' >> *(char_ - x3::eol);
+    const auto bracket = x3::lit('(') | ')';
+    const auto string = '"' >> *(char_ - '"' - x3::eol) >> '"';
+    const auto word = +(char_ - (bracket | blank | ';' | '"'));
+
+    const char* reached = begin;
+    x3::parse(reached, end, *(blank | comment | x3::raw[bracket | string | word][keep]));
+    if (reached != end) throw InputError(position(reached), "this string is never closed; expected '\"'");
+}
+
+}  // namespace
 
 bool SExpr::is(std::string_view keyword) const {
     const auto same = [](char letter, char lower) {
@@ -36,30 +65,10 @@ const SExpr& SExpr::list_of(std::size_t count, std::string_view expected) const 
     return *this;
 }
 
-// The grammar is flat, and `nest` pairs the brackets, so that no input can overflow the call stack.
 std::vector<Token> tokenize(const Source& source) {
-    namespace x3 = boost::spirit::x3;
-    using x3::standard::char_;
-    const char* const begin = source.text().data();
-    const char* const end = begin + source.text().size();
-    const auto position = [&](const char* at) { return Position{&source, static_cast<std::uint32_t>(at - begin)}; };
-
     std::vector<Token> tokens;
     tokens.reserve(source.text().size() / 6);
-    const auto keep = [&](auto& context) {
-        const auto range = x3::_attr(context);
-        tokens.push_back({{range.begin(), range.end()}, position(range.begin())});
-    };
-    // Text pasted from a web page brings no-break spaces, and files joined together bring byte-order marks.
-    const auto blank = char_('\0', ' ') | x3::lit("\xC2\xA0") | x3::lit("\xEF\xBB\xBF");
-    const auto comment = ';' >> *(char_ - x3::eol);
-    const auto bracket = x3::lit('(') | ')';
-    const auto string = '"' >> *(char_ - '"' - x3::eol) >> '"';
-    const auto word = +(char_ - (bracket | blank | ';' | '"'));
-
-    const char* reached = begin;
-    x3::parse(reached, end, *(blank | comment | x3::raw[bracket | string | word][keep]));
-    if (reached != end) throw InputError(position(reached), "this string is never closed; expected '\"'");
+    for_each_token(source, [&](const Token& token) { tokens.push_back(token); });
     return tokens;
 }
 
@@ -85,6 +94,21 @@ std::vector<SExpr> nest(std::span<const Token> tokens) {
     }
     if (!opens.empty()) throw InputError(finished[opens.front()].where, "this '(' is never closed; expected ')'");
     return finished;
+}
+
+void for_each_sexpr(const Source& source, const std::function<void(const SExpr&)>& visit) {
+    std::vector<Token> tokens;
+    std::ptrdiff_t depth = 0;
+    const auto hand_over = [&] {
+        for (const SExpr& form : nest(tokens)) visit(form);
+        tokens.clear();
+    };
+    for_each_token(source, [&](const Token& token) {
+        tokens.push_back(token);
+        depth += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
+        if (depth <= 0 || std::cmp_greater(depth, max_nesting)) hand_over();
+    });
+    hand_over();
 }
 
 }  // namespace hence

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -45,5 +46,8 @@ std::vector<Token> tokenize(const Source& source);
 std::vector<SExpr> nest(std::span<const Token> tokens);
 
 inline std::vector<SExpr> read_sexprs(const Source& source) { return nest(tokenize(source)); }
+
+// The same a form at a time, for a text whose whole tree would take many times its size.
+void for_each_sexpr(const Source& source, const std::function<void(const SExpr&)>& visit);
 
 }  // namespace hence

@@ -23,7 +23,9 @@ Proof::Claim read_header(const SExpr& form) {
     return form[2].is("plan") ? Proof::Claim::plan : Proof::Claim::answer;
 }
 
-Line read_line(const SExpr& form, Terms& terms) {
+Line read_line(const SExpr& form, std::size_t place, Terms& terms) {
+    if (form.size() < 3) form.reject("(NUMBER FORMULA RULE PREMISE... [(with TERM...)])");
+    if (index(line_number(form[0])) != place) form[0].reject(fmt::format("line {}", place + 1));
     const std::optional<Rule> rule = rule_named(fold_case(form[2].word("the name of a rule")));
     if (!rule) form[2].reject("the name of a rule");
     Line line{read_exact(terms, form[1]), *rule};
@@ -54,16 +56,16 @@ std::string write_proof(const Proof& proof) {
 }
 
 Proof read_proof(const Source& source, Terms& terms) {
-    const std::vector<SExpr> forms = read_sexprs(source);
-    if (forms.empty()) throw InputError({&source, 0}, "expected (hence-proof VERSION CLAIM)");
-    Proof proof{read_header(forms[0])};
-    for (const SExpr& form : std::span(forms).subspan(1)) {
-        if (form.size() < 3) form.reject("(NUMBER FORMULA RULE PREMISE... [(with TERM...)])");
-        if (index(line_number(form[0])) != proof.lines.size())
-            form[0].reject(fmt::format("line {}", proof.lines.size() + 1));
-        proof.add(read_line(form, terms));
-    }
-    return proof;
+    std::optional<Proof> proof;
+    for_each_sexpr(source, [&](const SExpr& form) {
+        if (proof) {
+            proof->add(read_line(form, proof->lines.size(), terms));
+        } else {
+            proof = Proof{read_header(form)};
+        }
+    });
+    if (!proof) throw InputError({&source, 0}, "expected (hence-proof VERSION CLAIM)");
+    return std::move(*proof);
 }
 
 }  // namespace hence
