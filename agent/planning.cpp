@@ -113,10 +113,7 @@ void Mind::adopt(Aim& aim, std::shared_ptr<const Lemma> lemma, bool is_recheck) 
     if (is_recheck) return;
     aim.was_stuck = false;
     note(Notice::Kind::planned, aim);
-    if (aim.favour && !std::exchange(aim.favour->accepted, true)) {
-        note(Notice::Kind::accepted, aim);
-        tell_asker(aim, true);
-    }
+    if (aim.is_unanswered()) accept(aim);
 }
 
 // Where actions overlap, those under way carry on, and the next plan is made around them.
