@@ -107,6 +107,20 @@ TermList free_variables(Term term, const Bindings& bindings) {
     return found;
 }
 
+Term for_all(Terms& terms, Term formula, const Bindings& bindings) {
+    return terms.quantified(Op::forall, span_of(free_variables(formula, bindings)), formula);
+}
+
+Term for_some(Terms& terms, Term formula, const Bindings& bindings) {
+    return terms.quantified(Op::exists, span_of(free_variables(formula, bindings)), formula);
+}
+
+Bindings variables_of(Term pattern) {
+    Bindings own;
+    match(pattern, pattern, own);
+    return own;
+}
+
 TermList conjuncts(Term formula) {
     TermList found;
     gather_conjuncts(formula, found);

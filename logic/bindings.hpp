@@ -52,6 +52,13 @@ Term fold(Terms& terms, Op op, Term left, Term right);
 // In order of first appearance, leaving out those that have a binding.
 TermList free_variables(Term term, const Bindings& bindings = {});
 
+// The formula with those variables quantified.
+Term for_all(Terms& terms, Term formula, const Bindings& bindings = {});
+Term for_some(Terms& terms, Term formula, const Bindings& bindings = {});
+
+// Binds each variable of the pattern to itself, which is how to leave those out of the above.
+Bindings variables_of(Term pattern);
+
 // The parts of nested conjunctions, without `true`.
 TermList conjuncts(Term formula);
 

@@ -20,6 +20,11 @@ struct Axiom {
 // When in an occurrence something is tested or happens. Only a requirement can be `throughout`.
 enum class Phase : std::uint8_t { start, throughout, finish };
 
+// The point of the occurrence that a condition in that phase speaks of.
+constexpr Op tested_at(Phase phase) {
+    return phase == Phase::start ? Op::start : phase == Phase::throughout ? Op::started : Op::finishing;
+}
+
 struct Effect {
     enum class Kind : std::uint8_t {
         assign,    // (= (value (finish ?i) FLUENT) VALUE), or at (started ?i)

@@ -204,10 +204,9 @@ void state_law(Terms& terms, Law& law) {
     antecedent.push_back(law.occurs);
     for (const Effect& effect : law.effects) consequent.push_back(effect.formula);
     const Term body = terms.implies(terms.conjunction(span_of(antecedent)), terms.conjunction(span_of(consequent)));
-    const TermList variables = free_variables(body);
-    law.axiom.formula = terms.quantified(Op::forall, span_of(variables), body);
+    law.axiom.formula = for_all(terms, body);
     law.locals.clear();
-    for (const Term variable : variables) {
+    for (const Term variable : law.axiom.formula.bound()) {
         if (!contains(law.occurs, variable)) law.locals.push_back(variable);
     }
 }
@@ -303,11 +302,7 @@ bool add_laws(Terms& terms, Domain& domain, const Axiom& axiom) {
         for (const Term timing : clause.consequences) {
             if (!is_timing(timing)) continue;
             const Term demand = law->condition.is(Op::truth) ? timing : terms.implies(law->condition, timing);
-            TermList locals = free_variables(demand);
-            locals.erase(std::remove_if(locals.begin(), locals.end(), [&](Term v) { return contains(*occurs, v); }),
-                         locals.end());
-            timings.push_back(
-                {*occurs, Phase::start, terms.quantified(Op::forall, span_of(locals), demand), axiom.where});
+            timings.push_back({*occurs, Phase::start, for_all(terms, demand, variables_of(*occurs)), axiom.where});
         }
         if (!law->effects.empty() || timings.size() == earlier_timings) laws.push_back(std::move(*law));
     }

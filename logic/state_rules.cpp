@@ -61,7 +61,7 @@ void keep_apart(Terms& terms, Domain& domain, const HornRule& rule, const HornRu
     }
     const Term both = terms.make(Op::conjunction, {rule.body, substitute(terms, other.body, renaming)});
     const Term body = terms.implies(both, terms.equal(rule.head[1], substitute(terms, other.head[1], renaming)));
-    const Term closed = terms.quantified(Op::forall, span_of(free_variables(body)), body);
+    const Term closed = for_all(terms, body);
     domain.constraints.push_back({{closed, rule.axiom.where}, rule.head[0][0], body});
 }
 
@@ -116,7 +116,7 @@ void add_state_axioms(Terms& terms, Domain& domain, std::span<const Axiom> axiom
         const auto as_rule = [&](Term condition, Term claim) {
             // A rule is stated with one quantifier, and with its value on the left.
             const Term head = as_assignment(terms, claim), matrix = condition ? terms.implies(condition, head) : head;
-            const Axiom stated{terms.quantified(Op::forall, span_of(free_variables(matrix)), matrix), axiom.where};
+            const Axiom stated{for_all(terms, matrix), axiom.where};
             std::optional<HornRule> rule = as_horn_rule(terms, stated);
             return rule && only_defines(*rule, times[0], domain, primitive) ? rule : std::nullopt;
         };

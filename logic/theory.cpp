@@ -90,7 +90,7 @@ void Theory::add(Term formula, Position where) {
         return;
     }
     if (!formula.has(Op::variable)) return add_ground(formula, where);
-    const Axiom axiom{terms_->quantified(Op::forall, span_of(free_variables(formula)), formula), where};
+    const Axiom axiom{for_all(*terms_, formula), where};
     Domain& domain = edit_domain();
     if (formula.has(Op::occurs)) {
         if (!add_laws(*terms_, domain, axiom)) domain.unsupported.push_back(axiom);
@@ -200,7 +200,7 @@ void Theory::set_goal(Term formula, Position where, Term unnamed) {
     }
     body = substitute(*terms_, body, at_end);
     const Term question = unnamed ? replace(*terms_, formula, unnamed, terms_->now()) : formula;
-    goal_ = {formula, terms_->quantified(Op::exists, span_of(free_variables(body)), body), question, where};
+    goal_ = {formula, for_some(*terms_, body), question, where};
 }
 
 void Theory::finish() {
@@ -209,7 +209,7 @@ void Theory::finish() {
         Bindings at_now;
         at_now.bind(constraint.time, terms_->now());
         const Term given = substitute(*terms_, constraint.body, at_now);
-        if (!find_axiom(terms_->quantified(Op::forall, span_of(free_variables(given)), given))) {
+        if (!find_axiom(for_all(*terms_, given))) {
             add(given, constraint.axiom.where);
         }
     }

@@ -110,6 +110,7 @@ private:
 
     // Fluents are read at `before` and set at `after`.
     Term effect(const SExpr& form, Term before, Term after) {
+        if (form.starts_with("oneof") && form.size() == 1) form.reject("(oneof EFFECT...) with at least one outcome");
         if (form.starts_with("and") || form.starts_with("oneof")) {
             TermList parts;
             for (const SExpr& part : form.from(1)) parts.push_back(effect(part, before, after));
@@ -178,15 +179,10 @@ private:
         return fresh;
     }
 
-    TermList locals(Term formula) const {
-        Bindings parameters;
-        match(occurs_, occurs_, parameters);
-        return free_variables(formula, parameters);
-    }
+    TermList locals(Term formula) const { return free_variables(formula, variables_of(occurs_)); }
 
     void require(Phase phase, Term condition, Position where) {
-        theory_.add(
-            Requirement{occurs_, phase, terms_.quantified(Op::exists, span_of(locals(condition)), condition), where});
+        theory_.add(Requirement{occurs_, phase, for_some(terms_, condition, variables_of(occurs_)), where});
     }
 
     void finish(Position where) {

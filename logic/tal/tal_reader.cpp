@@ -15,10 +15,6 @@ bool is_form(const SExpr& form, std::string_view keyword, std::size_t size, std:
     return form.starts_with(keyword) && form.size() == size && form[list_at].is_list();
 }
 
-bool is_dated(const SExpr& form) {
-    return form.starts_with("at") && form.size() >= 3 && read_number(form[1]) && form[2].is_list();
-}
-
 bool has_word(const SExpr& form, std::string_view word) {
     return form.is(word) || std::ranges::any_of(form.items, [&](const SExpr& item) { return has_word(item, word); });
 }
@@ -117,6 +113,9 @@ void TalReader::declare(const Form& form) {
         declare_fluent(text);
         if (!form.from_library) vocabulary_.make_strict();
     } else if (text.starts_with("action")) {
+        if (text.size() > 1 && text[1].size() > 0) {
+            vocabulary_.add_action(terms_.name(text[1][0].word("the action's name"), text[1].size() == 1));
+        }
         declare_loans(text, terms_, vocabulary_);
     } else if (text.starts_with("predicate")) {
         for (const SExpr& item : text.from(1)) vocabulary_.add_predicate(terms_.name(name_of(item).word("a name")));
@@ -228,6 +227,11 @@ void TalReader::read_statement(const SExpr& form) {
     }
 }
 
+bool TalReader::is_dated(const SExpr& form) const {
+    return form.starts_with("at") && form.size() >= 3 && read_number(form[1]) &&
+           (form[2].is_list() || vocabulary_.is_fluent(terms_.find_name(form[2].text)));
+}
+
 // (at TIME FORMULA...), or a formula with its own times.
 void TalReader::read_dated(const SExpr& form, const Rational& period) {
     const bool dated = is_dated(form);
@@ -255,9 +259,7 @@ void TalReader::define(const SExpr& form) {
     for_each_part(body, Op::value,
                   [&](Term value) { about_now = about_now && value[0] == time && value[1].is(Op::symbol); });
     if (!about_now) form[2].reject("a formula about the fluents at ?t");
-    Bindings own;
-    match(terms_.value(time, fluent), terms_.value(time, fluent), own);
-    const Term closed = terms_.quantified(Op::exists, span_of(free_variables(body, own)), body);
+    const Term closed = for_some(terms_, body, variables_of(terms_.value(time, fluent)));
     theory_.edit_domain().definitions.push_back({time, fluent, closed, form.where});
 }
 
@@ -273,8 +275,7 @@ void TalReader::declare_rate(const SExpr& form) {
 void TalReader::declare_requirement(const SExpr& form) {
     const Term occurs = formulas_.statement(form[1]);
     if (!occurs[1].is(Op::variable)) form[1][2].reject("a variable for the interval");
-    Bindings own;
-    match(occurs, occurs, own);
+    const Bindings own = variables_of(occurs);
     if (form[0].is("cost")) {
         const Term amount = formulas_.term_at(form[2], terms_.make(Op::start, {occurs[1]}));
         if (!free_variables(amount, own).empty()) form[2].reject("a term with only the action's variables");
@@ -283,10 +284,8 @@ void TalReader::declare_requirement(const SExpr& form) {
     const Phase phase = form[0].is("precondition") ? Phase::start
                         : form[0].is("throughout") ? Phase::throughout
                                                    : Phase::finish;
-    const Op point = phase == Phase::start ? Op::start : phase == Phase::throughout ? Op::started : Op::finishing;
-    const Term condition = formulas_.formula_at(form[2], terms_.make(point, {occurs[1]}));
-    const Term closed = terms_.quantified(Op::exists, span_of(free_variables(condition, own)), condition);
-    theory_.add(Requirement{occurs, phase, closed, form.where});
+    const Term condition = formulas_.formula_at(form[2], terms_.make(tested_at(phase), {occurs[1]}));
+    theory_.add(Requirement{occurs, phase, for_some(terms_, condition, own), form.where});
 }
 
 }  // namespace hence

@@ -44,6 +44,7 @@ private:
     void note_predicates(const SExpr& form);
     void close(const SExpr& form);
     bool read_setting(const SExpr& form);
+    bool is_dated(const SExpr& form) const;
     void read_statement(const SExpr& form);
     void read_dated(const SExpr& form, const Rational& period);
     void define(const SExpr& form);

@@ -60,7 +60,8 @@ void Vocabulary::check_atom(Term atom, const SExpr& form) const {
 
 // Constructors need no declaration, so only one that looks like a misspelt fluent is refused.
 void Vocabulary::check_constructor(Term term, const SExpr& form) const {
-    if (!strict_ || is_fluent(term.head()) || predicates_.contains(term.head())) return;
+    if (!strict_ || is_fluent(term.head()) || predicates_.contains(term.head()) || actions_.contains(term.head()))
+        return;
     std::vector<std::string_view> alike;
     for (const auto& [name, signature] : fluents_) {
         if (signature.argument_sorts.size() == term.size()) alike.push_back(name.name());
@@ -77,7 +78,7 @@ void Vocabulary::check_member(Term term, Term sort, const SExpr& form) const {
         if (!fits) form.reject(fmt::format("a {}", sort.name()));
         return;
     }
-    if (among(found->second, term) || (admits_ && admits_(term, sort))) return;
+    if (memberships_.contains({sort, term}) || (admits_ && admits_(term, sort))) return;
     std::vector<std::string_view> names;
     for (const Term member : found->second) {
         if (member.is(Op::symbol)) names.push_back(member.name());

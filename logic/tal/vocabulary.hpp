@@ -19,9 +19,12 @@ public:
     };
 
     void add_sort(Term name) { sorts_.try_emplace(name); }
-    void add_member(Term sort, Term member) { sorts_[sort].push_back(member); }
+    void add_member(Term sort, Term member) {
+        if (memberships_.emplace(sort, member).second) sorts_[sort].push_back(member);
+    }
     void add_fluent(const Signature& signature) { fluents_.try_emplace(signature.name, signature); }
     void add_predicate(Term name) { predicates_.insert(name); }
+    void add_action(Term name) { actions_.insert(name); }
     void make_strict() { strict_ = true; }
     // For objects that join a sort after the theory is loaded.
     void admit_also(std::function<bool(Term member, Term sort)> admits) { admits_ = std::move(admits); }
@@ -43,8 +46,9 @@ private:
     std::vector<std::string_view> fluent_names() const;
 
     Map<Term, std::vector<Term>> sorts_;
+    Set<std::pair<Term, Term>> memberships_;
     Map<Term, Signature> fluents_;
-    Set<Term> predicates_;
+    Set<Term> predicates_, actions_;
     std::function<bool(Term, Term)> admits_;
     bool strict_ = false;
 };

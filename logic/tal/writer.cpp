@@ -117,12 +117,7 @@ private:
     }
 
     Term point(Op op, Term occurs) { return terms_.make(op, {occurs[1]}); }
-    Term time_of(Phase phase, Term occurs) {
-        return point(phase == Phase::start        ? Op::start
-                     : phase == Phase::throughout ? Op::started
-                                                  : Op::finishing,
-                     occurs);
-    }
+    Term time_of(Phase phase, Term occurs) { return point(tested_at(phase), occurs); }
 
     void write_action_axioms(const Action& action) {
         for (const auto& [occurs, phase, condition, where] : action.requirements) {

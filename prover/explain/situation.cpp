@@ -14,7 +14,7 @@ Term Situation::truth(Term formula) {
     Terms& terms = query_.terms;
     const narration::Writer::Draft scratch(narrator_.reasoner().writer);
     const Term dated = replace(terms, formula, terms.end(), present_);
-    return narrator_.reasoner().simplify(terms.quantified(Op::exists, span_of(free_variables(dated)), dated));
+    return narrator_.reasoner().simplify(for_some(terms, dated));
 }
 
 Term Situation::value(Term term) {

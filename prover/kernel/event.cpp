@@ -93,8 +93,7 @@ void EventReader::fail(Term condition, const Bindings& bindings, Position where)
     for (const Term part : conjuncts(substitute(terms_, condition, bindings))) {
         tried.push_back(part);
         const Term so_far = terms_.conjunction(span_of(tried));
-        const Term truth =
-            evaluator_.simplify(terms_.quantified(Op::exists, span_of(free_variables(so_far)), so_far), given_);
+        const Term truth = evaluator_.simplify(for_some(terms_, so_far), given_);
         if (truth.is(Op::truth)) continue;
         throw Rejected(fmt::format("its condition {} {}{}{}", print_formula(part),
                                    truth.is(Op::falsity) ? "is false" : "is not known to hold",
@@ -175,7 +174,7 @@ bool EventReader::leaves_alone(const Event& event, const Write& write, Term flue
 // Whether the parts cannot all hold, for any values of their variables.
 bool EventReader::is_refuted(std::initializer_list<Term> parts) {
     const Term all = terms_.make(Op::conjunction, parts);
-    const Term rest = evaluator_.simplify(terms_.quantified(Op::exists, span_of(free_variables(all)), all), given_);
+    const Term rest = evaluator_.simplify(for_some(terms_, all), given_);
     if (!rest.is(Op::conjunction)) return rest.is(Op::falsity);
     // What is left may still deny itself, as (and A (not A)) does.
     Evidence together(evaluator_, terms_);

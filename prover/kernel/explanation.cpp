@@ -8,10 +8,6 @@ bool is_plain_value(Term formula) {
            formula[0][1].is_identifier() && formula[1].is_identifier();
 }
 
-Term for_some(Terms& terms, Term formula) {
-    return terms.quantified(Op::exists, span_of(free_variables(formula)), formula);
-}
-
 // The conditions of the narrated effects between two places, or none unless each may give the value.
 TermList narrated_causes(Terms& terms, const Timeline& timeline, Place from, Place to, Term fluent, Term value) {
     TermList causes;

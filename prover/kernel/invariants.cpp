@@ -58,7 +58,7 @@ void Invariants::review(Term body, Term time, const Event& event) {
 
 void Invariants::doubt(Term body, const Bindings& bindings) {
     const Term instance = substitute(terms_, body, bindings);
-    const Term closed = terms_.quantified(Op::forall, span_of(free_variables(instance)), instance);
+    const Term closed = for_all(terms_, instance);
     if (!among(in_doubt_, closed)) in_doubt_.push_back(closed);
 }
 

@@ -32,7 +32,7 @@ void Story::resume() {
 Term Story::narrated_point() {
     const Happening* next = agenda_.next();
     if (!next || !next->formula.is(Op::occurs)) return {};
-    return terms_.make(next->phase == Phase::start ? Op::start : Op::finishing, {next->formula[1]});
+    return terms_.make(tested_at(next->phase), {next->formula[1]});
 }
 
 void Story::arrive(Term point, const std::optional<Rational>& clock) {
@@ -274,7 +274,7 @@ Term Story::frame(Term fluent, Term after) const {
         const Firing& firing = event.firings[write.firing];
         Term cause = substitute(terms_, firing.law->condition, firing.bindings);
         if (write.fluent != fluent) cause = terms_.make(Op::conjunction, {terms_.equal(write.fluent, fluent), cause});
-        cases.push_back(terms_.quantified(Op::exists, span_of(free_variables(cause)), cause));
+        cases.push_back(for_some(terms_, cause));
     }
     return terms_.make(Op::disjunction, span_of(cases));
 }

@@ -117,8 +117,7 @@ void conclude(const Line& line, Scope& scope) {
         expect_equal(goal->formula, line.formula);
         scope.assumptions.cost = scope.story.conclude(evidence);
     } else {
-        const Term question =
-            scope.terms.quantified(Op::exists, span_of(free_variables(goal->question)), goal->question);
+        const Term question = for_some(scope.terms, goal->question);
         if (line.formula != scope.terms.negation(question)) expect_equal(question, line.formula);
     }
     expect(scope.evaluator.simplify(line.formula, evidence), Op::truth, "the goal to simplify to true");

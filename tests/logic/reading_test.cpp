@@ -102,6 +102,18 @@ TEST_CASE("after declarations, a misspelt name is an error with a suggestion") {
     CHECK(error_in("(goal (holds ?t (thirsti bob)))").empty());
 }
 
+TEST_CASE("an action named like a fluent is no misspelling, and a dated fluent needs no brackets") {
+    CHECK(load_error({R"((fluent (swept ?room) (task) open) (action (sweep ?room) :effect (swept ?room))
+        (initially (= (task) (sweep hall))) (every 24 (at 7 open)))"})
+              .empty());
+    CHECK(load_texts({"(fluent open) (at 7 open) (at 7 inn)"}).theory.narrative().size() == 1);
+}
+
+TEST_CASE("a choice needs an outcome") {
+    CHECK_THAT(load_error({"(action toss :effect (oneof (oneof) (heads)))"}),
+               ContainsSubstring("at least one outcome"));
+}
+
 TEST_CASE("two values for one fluent are refused, with both named") {
     CHECK_THAT(load_error({"(= (value t-now gold) 5)", "\n(= 6 (value t-now gold))"}),
                ContainsSubstring("text-2:2:1") && ContainsSubstring("text-1:1"));

@@ -161,7 +161,7 @@ void Lifter::add_law(Schema& schema, const Law& law, Phase phase) {
     const auto in_phase = [&](const Effect& effect) { return !schema.durative || effect.phase == phase; };
     if (std::ranges::none_of(law.effects, in_phase)) return;
     LiftedEffect& lifted = (phase == Phase::start ? schema.start : schema.finish).effects.emplace_back();
-    lifted.condition = enter(law.occurs, phase == Phase::start ? Op::start : Op::finishing);
+    lifted.condition = enter(law.occurs, tested_at(phase));
     add_effects(law, in_phase, lifted);
 }
 
@@ -209,7 +209,7 @@ void Lifter::add_action(const Action& action) {
     for (const Requirement& requirement : action.requirements) {
         const bool first = requirement.phase == Phase::start;
         const bool last = requirement.phase == Phase::finish;
-        enter_general(requirement.occurs, first ? Op::start : last ? Op::finishing : Op::started);
+        enter_general(requirement.occurs, tested_at(requirement.phase));
         attach(first  ? schema.start.precondition
                : last ? schema.finish.precondition
                       : schema.throughout,
@@ -258,7 +258,7 @@ void Lifter::add_narrated_law(Schema& schema, const Law& law, const Happening& h
     if (!match(law.occurs[0], happening.formula[0], given) || !match(law.occurs[2], happening.formula[2], given))
         return;
     compiler_.scope.clear();
-    compiler_.time = terms_.make(happening.phase == Phase::start ? Op::start : Op::finishing, {law.occurs[1]});
+    compiler_.time = terms_.make(tested_at(happening.phase), {law.occurs[1]});
     for (const Term variable : free_variables(law.occurs)) {
         if (given[variable]) compiler_.scope.emplace_back(variable, compiler_.slot_of(given[variable]));
     }
