@@ -174,6 +174,17 @@ TEST_CASE("the agent concludes where the key is from where it is not") {
     CHECK_THAT(render_json(plan), ContainsSubstring(R"json({"if":"(= (key) oak)","stage":2})json"));
 }
 
+TEST_CASE("the cheapest plan is the one whose dearest branch costs least") {
+    const auto least_cost = [](const std::string& more) {
+        Session session(chests + looking + "(action smash-all :effect (has-key) :cost 4)" + more);
+        Statistics statistics;
+        return Plan(plan(session.query, {.optimal = true}, statistics).theorem.value()).cost();
+    };
+    CHECK(least_cost("") == 3);
+    CHECK(least_cost("(cost (occurs ?agent ?i (look-in ?chest)) 0)") == 1);
+    CHECK(least_cost("(cost (occurs ?agent ?i (look-in ?chest)) 2)") == 4);
+}
+
 TEST_CASE("disjunctive knowledge with no way to find out gives no plan") {
     CHECK_THAT(plan_text(chests), ContainsSubstring("no plan"));
 }

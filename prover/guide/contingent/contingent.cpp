@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "prover/guide/contingent/cheapest.hpp"
 #include "prover/guide/contingent/path_finder.hpp"
 #include "prover/guide/open/branching.hpp"
 
@@ -12,10 +13,10 @@ namespace {
 // Finds a route from a belief, and then works back along it, settling each other thing that may be seen on the way.
 class Planner {
 public:
-    Planner(Model& model, Statistics& statistics)
-        : model_(model), lemmas_(model), finder_(model, lemmas_, statistics) {}
+    Planner(Model& model, Lemmas& lemmas, Statistics& statistics)
+        : model_(model), lemmas_(lemmas), finder_(model, lemmas_, statistics) {}
 
-    std::optional<Advice> run() {
+    std::optional<LemmaId> run() {
         open(model_.initial);
         while (!attempts_.empty()) {
             Attempt& attempt = attempts_.back();
@@ -29,8 +30,7 @@ public:
                 fail();
             }
         }
-        const std::optional<LemmaId> first = lemmas_.find(model_.initial);
-        return first ? std::optional(lemmas_.advice(*first)) : std::nullopt;
+        return lemmas_.find(model_.initial);
     }
 
 private:
@@ -76,7 +76,7 @@ private:
     }
 
     Model& model_;
-    Lemmas lemmas_;
+    Lemmas& lemmas_;
     PathFinder finder_;
     std::vector<Attempt> attempts_;
     bool has_failed_ = false;
@@ -102,7 +102,18 @@ private:
     std::function<void()> outer_;
 };
 
-Guidance search_beliefs(Query& query, Statistics& statistics) {
+// Given what some plan costs.
+Guidance make_cheapest(Model& model, Advice known, const Rational& cost) {
+    const auto has_cost = [](const Move& move) { return move.cost.has_value(); };
+    if (model.query.theory.metric || !std::ranges::all_of(model.moves, has_cost))
+        return {.reason = "a plan was found, but the search by cases can compare only fixed costs"};
+    if (!model.gap.empty()) return {.reason = "a plan was found, but " + model.gap};
+    return {Guidance::Kind::found, find_cheaper_plan(model, cost).value_or(std::move(known))};
+}
+
+enum class Aim : std::uint8_t { any_plan, cheapest };
+
+Guidance search_beliefs(Aim aim, Query& query, Statistics& statistics) {
     using Kind = Guidance::Kind;
     Model model = [&] {
         const PhaseTimer timer(statistics, "ground");
@@ -114,17 +125,23 @@ Guidance search_beliefs(Query& query, Statistics& statistics) {
     statistics.facts = model.first_chance + (model.size() - model.first_uncertain) / 2;
     statistics.operators = model.moves.size();
     statistics.strategy = "cases";
-    if (std::optional<Advice> advice = Planner(model, statistics).run()) return {Kind::found, std::move(*advice), {}};
+    Lemmas lemmas(model);
+    if (const std::optional<LemmaId> first = Planner(model, lemmas, statistics).run()) {
+        if (aim == Aim::cheapest) return make_cheapest(model, lemmas.advice(*first), lemmas.cost(*first));
+        return {Kind::found, lemmas.advice(*first)};
+    }
     const std::string reason = "no plan reaches the goal in every case";
     return model.gap.empty() ? Guidance{Kind::impossible, {}, reason}
                              : Guidance{Kind::undecided, {}, reason + " that was considered, but " + model.gap};
 }
 
+constexpr const char* too_many_cases = "there are too many cases to go through";
+
 // Nothing if the work runs out.
-std::optional<Guidance> search_beliefs_within(std::uint64_t work, Query& query, Statistics& statistics) {
+std::optional<Guidance> search_beliefs_within(std::uint64_t work, Aim aim, Query& query, Statistics& statistics) {
     try {
         const Ration ration(query.budget, work);
-        return search_beliefs(query, statistics);
+        return search_beliefs(aim, query, statistics);
     } catch (const Ration::Exhausted&) {
         return std::nullopt;
     }
@@ -137,12 +154,19 @@ std::optional<Guidance> search_beliefs_within(std::uint64_t work, Query& query, 
 // the open-world guide has had its turn.
 Guidance advise_by_cases(Query& query, Statistics& statistics, std::uint64_t work) {
     const std::uint64_t first_work = work == UINT64_MAX ? work : std::min<std::uint64_t>(work, 2'000'000);
-    std::optional<Guidance> guidance = contingent::search_beliefs_within(first_work, query, statistics);
+    std::optional<Guidance> guidance =
+        contingent::search_beliefs_within(first_work, contingent::Aim::any_plan, query, statistics);
     if (guidance && guidance->kind != Guidance::Kind::undecided) return std::move(*guidance);
     if (std::optional<Advice> advice = open::find_branching_plan(query, statistics))
         return {Guidance::Kind::found, std::move(*advice)};
-    if (!guidance && first_work < work) guidance = contingent::search_beliefs_within(work, query, statistics);
-    return guidance ? std::move(*guidance) : Guidance{.reason = "there are too many cases to go through"};
+    if (!guidance && first_work < work)
+        guidance = contingent::search_beliefs_within(work, contingent::Aim::any_plan, query, statistics);
+    return std::move(guidance).value_or(Guidance{.reason = contingent::too_many_cases});
+}
+
+Guidance advise_cheapest_by_cases(Query& query, Statistics& statistics, std::uint64_t work) {
+    return contingent::search_beliefs_within(work, contingent::Aim::cheapest, query, statistics)
+        .value_or(Guidance{.reason = contingent::too_many_cases});
 }
 
 }  // namespace hence::guide

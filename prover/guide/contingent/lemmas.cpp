@@ -8,10 +8,10 @@ std::optional<LemmaId> Lemmas::find(const Belief& belief) {
     std::optional<LemmaId> best;
     model_.query.budget.spend(1 + needs_.size() / 4);
     for (std::size_t i = 0; i < needs_.size(); ++i) {
-        if (best && lemmas_[i].depth >= lemmas_[index(*best)].depth) continue;
+        if (best && lemmas_[i].move && lemmas_[i].cost >= cost(*best)) continue;
         if (model_.knows(belief, needs_[i])) best = static_cast<LemmaId>(i);
     }
-    if (best && lemmas_[index(*best)].depth == 0) return best;
+    if (best && !lemmas_[index(*best)].move) return best;
     for (const Diagram goal : model_.goals) {
         if (model_.knows(belief, goal)) return keep({}, goal, belief);
     }
@@ -59,12 +59,15 @@ std::pair<Diagram, Term> Lemmas::test_for(const Result& result, const Belief& un
     return {test, terms.conjunction(span_of(parts))};
 }
 
-void Lemmas::add(const Belief& belief, MoveId id) {
+void Lemmas::add(const Belief& belief, MoveId id, const std::optional<Rational>& most) {
     Diagrams& diagrams = model_.diagrams;
     const Move& move = model_[id];
     const Belief unseen = model_.progress(belief, move);
     SmallVector<Result, 2> results{{unseen}};
-    if (!move.looks.empty() && !find(unseen)) results = model_.results(belief, move);
+    if (!move.looks.empty()) {
+        const std::optional<LemmaId> blind = find(unseen);
+        if (!blind || (most && cost(*blind) > *most)) results = model_.results(belief, move);
+    }
     Lemma lemma{.move = id};
     Diagram before = Diagram::always, after = Diagram::always, otherwise = Diagram::always;
     for (const Result& result : results) {
@@ -74,7 +77,7 @@ void Lemmas::add(const Belief& belief, MoveId id) {
         otherwise = diagrams.without(otherwise, test);
         after = diagrams.both(after, diagrams.implication(test, needs_[index(next)]));
         lemma.cases.push_back({stated, next});
-        lemma.depth = std::max(lemma.depth, lemmas_[index(next)].depth + 1);
+        lemma.cost = std::max(lemma.cost, cost(next) + move.cost.value_or(1));
     }
     keep(std::move(lemma), diagrams.both(before, model_.regress(after, move)), belief);
 }

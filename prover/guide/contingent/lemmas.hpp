@@ -16,10 +16,13 @@ class Lemmas {
 public:
     explicit Lemmas(Model& model) : model_(model) {}
 
-    // The one with the shortest plan, of those whose needs the belief meets.
+    // The one with the cheapest plan, of those whose needs the belief meets.
     std::optional<LemmaId> find(const Belief& belief);
-    // There must be a lemma for each result of the move.
-    void add(const Belief& belief, MoveId id);
+    // There must be a lemma for each result of the move. It does not branch if one lemma serves for them all, unless
+    // that costs more than `most`.
+    void add(const Belief& belief, MoveId id, const std::optional<Rational>& most = {});
+    // Of its dearest branch. A move with no fixed cost counts as 1.
+    const Rational& cost(LemmaId id) const { return lemmas_[index(id)].cost; }
 
     // Whether the belief holds all the worlds of one that is ruled out.
     bool is_hopeless(const Belief& belief);
@@ -38,7 +41,7 @@ private:
         std::vector<Literals> excluded;  // conjunctions that must be false
         std::optional<MoveId> move;      // none if the goal holds
         SmallVector<Case, 2> cases;
-        std::size_t depth = 0;
+        Rational cost;
     };
 
     LemmaId keep(Lemma lemma, Diagram needed, const Belief& belief);

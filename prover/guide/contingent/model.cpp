@@ -123,7 +123,7 @@ void Model::add_initial(const Sketch& sketch) {
 }
 
 void Model::add_move(const ActionSketch& action, Diagram invariant) {
-    Move move{action.action, compile(action.precondition)};
+    Move move{action.action, compile(action.precondition), action.cost};
     Diagram clash = Diagram::never;
     SmallVector<Diagram, 8> conditions;
     for (const auto& [stated, fluent, value] : action.settings) {

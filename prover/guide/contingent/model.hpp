@@ -29,7 +29,8 @@ struct Look {
 struct Move {
     Term action;
     Diagram precondition;
-    Map<Variable, Diagram> next;  // of the variables that it may change, from the state before and the chances
+    std::optional<Rational> cost;  // unless it depends on the state
+    Map<Variable, Diagram> next;   // of the variables that it may change, from the state before and the chances
     std::vector<Look> looks;
     bool by_chance = false;
 };

@@ -17,6 +17,15 @@ struct Reading {
     Event event;
 };
 
+std::optional<Rational> fixed_cost(const Reading& reading, const Domain& domain) {
+    Rational total = reading.costs.empty() ? domain.default_cost : 0;
+    for (const Term cost : reading.costs) {
+        if (!cost.is(Op::number) || cost.number() < 0) return std::nullopt;
+        total += cost.number();
+    }
+    return total;
+}
+
 class Sketcher {
 public:
     explicit Sketcher(Query& query)
@@ -164,7 +173,7 @@ void Sketcher::add_sights(const Firing& firing, ActionSketch& action) {
 }
 
 void Sketcher::add_action(const Reading& reading) {
-    ActionSketch action{reading.action, terms_.boolean(true)};
+    ActionSketch action{reading.action, terms_.boolean(true), fixed_cost(reading, theory_.domain())};
     chances_used_ = 0;
     choices_.clear();
     for (const Term cost : reading.costs)

@@ -2,6 +2,7 @@
 // as the kernel will see it, so that what a plan is found to need is also enough to prove it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Sight {
 
 struct ActionSketch {
     Term action, precondition;
+    std::optional<Rational> cost;  // unless it depends on the state
     std::vector<Setting> settings;
     std::vector<Sight> sights;
 };
