@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "logic/tal/action_reader.hpp"
+#include "logic/tal/expansion.hpp"
 #include "logic/tal/library.hpp"
 #include "logic/tal/resources.hpp"
 #include "logic/tal/shapes.hpp"
@@ -68,6 +71,8 @@ void TalReader::read() {
         if (!read_setting(form.text)) statements.push_back(&form.text);
     }
     for (const SExpr* form : statements) read_statement(*form);
+    for (const Axiom& axiom : std::exchange(quantified_, {}))
+        theory_.add(expand_sorts(theory_, axiom.formula), axiom.where);
     add_initial_loans(theory_, vocabulary_);
     if (!goal_forms_.empty()) set_goal(goal_forms_, goal_where_);
     goal_forms_.clear();
@@ -200,9 +205,11 @@ void TalReader::read_statement(const SExpr& form) {
         if (goal_forms_.size() == 1) goal_where_ = form.where;
     } else if (form.starts_with("action")) {
         read_action(form, formulas_, vocabulary_, theory_);
-    } else if (form.starts_with("initially") || form.starts_with("always")) {
-        const Term time = form.starts_with("always") ? terms_.variable("t") : terms_.now();
-        for (const SExpr& item : form.from(1)) theory_.add(formulas_.formula_at(item, time), item.where);
+    } else if (form.starts_with("initially")) {
+        for (const SExpr& item : form.from(1)) read_initial(item);
+    } else if (form.starts_with("always")) {
+        for (const SExpr& item : form.from(1))
+            theory_.add(formulas_.formula_at(item, terms_.variable("t")), item.where);
     } else if (form.starts_with("unknown")) {
         for (const SExpr& item : form.from(1)) theory_.add_unknown(formulas_.fluent(item));
     } else if (is_dated(form)) {
@@ -216,7 +223,7 @@ void TalReader::read_statement(const SExpr& form) {
         declare_rate(form);
     } else if (form.starts_with("minimize")) {
         const Term metric = formulas_.term_at(form.list_of(2, "(minimize TERM)")[1], terms_.end());
-        if (!free_variables(metric).empty()) form[1].reject("a term without variables");
+        if (!is_ground(metric)) form[1].reject("a term without variables");
         theory_.metric = metric.is(Op::end) ? terms_.make(Op::clock, {metric}) : metric;
     } else if (form.size() == 3 && form[1].starts_with("occurs") &&
                (form[0].is("precondition") || form[0].is("throughout") || form[0].is("at-finish") ||
@@ -225,6 +232,12 @@ void TalReader::read_statement(const SExpr& form) {
     } else {
         theory_.add(formulas_.statement(form), form.where);
     }
+}
+
+void TalReader::read_initial(const SExpr& form) {
+    const Term formula = formulas_.formula_at(form, terms_.now());
+    if (!formula.has(Op::forall) && !formula.has(Op::exists)) return theory_.add(formula, form.where);
+    quantified_.push_back({formula, form.where});
 }
 
 bool TalReader::is_dated(const SExpr& form) const {
@@ -278,7 +291,7 @@ void TalReader::declare_requirement(const SExpr& form) {
     const Bindings own = variables_of(occurs);
     if (form[0].is("cost")) {
         const Term amount = formulas_.term_at(form[2], terms_.make(Op::start, {occurs[1]}));
-        if (!free_variables(amount, own).empty()) form[2].reject("a term with only the action's variables");
+        if (!is_ground(amount, own)) form[2].reject("a term with only the action's variables");
         return theory_.add(Cost{occurs, amount, form.where});
     }
     const Phase phase = form[0].is("precondition") ? Phase::start

@@ -44,6 +44,7 @@ private:
     void note_predicates(const SExpr& form);
     void close(const SExpr& form);
     bool read_setting(const SExpr& form);
+    void read_initial(const SExpr& form);
     bool is_dated(const SExpr& form) const;
     void read_statement(const SExpr& form);
     void read_dated(const SExpr& form, const Rational& period);
@@ -59,6 +60,7 @@ private:
     FormulaReader formulas_;
     const LoadOptions& options_;
     std::vector<Form> forms_;
+    std::vector<Axiom> quantified_;  // about t-now; they wait until all the facts are in
     std::vector<std::string> included_;
     std::vector<const SExpr*> goal_forms_;
     Position goal_where_;

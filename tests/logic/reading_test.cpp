@@ -109,6 +109,23 @@ TEST_CASE("an action named like a fluent is no misspelling, and a dated fluent n
     CHECK(load_texts({"(fluent open) (at 7 open) (at 7 inn)"}).theory.narrative().size() == 1);
 }
 
+TEST_CASE("a quantifier over sorts in the initial state is spelt out") {
+    const std::string chests = "(sort chest a b c) (fluent (full ?c) (weight ?c)) (closed full heavy) (heavy b)";
+    Session listed(chests + "(initially (forall (?c - chest) (-> (not (heavy ?c)) (full ?c))))");
+    const Theory& theory = listed.loaded.theory;
+    CHECK(theory.initial_values().size() == 2);
+    CHECK(theory.initial_value(listed.term("(full b)")).is(Op::falsity));
+    CHECK(theory.domain().general.empty());
+
+    const Loaded some = load_texts({chests + "(initially (exists (?c - chest) (and (not (= ?c a)) (full ?c))))"});
+    REQUIRE(some.theory.ground().size() == 1);
+    CHECK(print(some.theory.ground()[0].formula) ==
+          "(or (= (value t-now (full b)) true) (= (value t-now (full c)) true))");
+
+    const Loaded bounded = load_texts({chests + "(initially (forall (?c - chest) (< (weight ?c) 9)))"});
+    CHECK(bounded.theory.domain().general.size() == 1);
+}
+
 TEST_CASE("a choice needs an outcome") {
     CHECK_THAT(load_error({"(action toss :effect (oneof (oneof) (heads)))"}),
                ContainsSubstring("at least one outcome"));
