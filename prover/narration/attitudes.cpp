@@ -35,7 +35,7 @@ void for_each_subject(Term formula, Term time, const Visit& visit) {
 void Attitudes::note(LineId line) {
     const Term formula = reasoner_.writer.formula(line);
     const Term knows = formula.has(Op::knows) ? outermost_knowledge(formula) : Term();
-    if (!knows || knows[0] == reasoner_.theory.planner || !free_variables(knows[0]).empty()) return;
+    if (!knows || knows[0] == reasoner_.theory.planner || !is_ground(knows[0])) return;
     if (is_busy_ && formula == knows) current_.push_back(line);
     // What has only been brought forward need not be brought further, since its original can be.
     if ((!is_busy_ || knows[1].is(Op::now)) && seen_.insert(formula).second)

@@ -46,7 +46,7 @@ bool Cases::account_for(Term use) {
         Bindings bindings = firing.bindings;
         match(write.fluent, fluent, bindings);
         const Term instance = substitute(terms, law.body(), bindings);
-        if (!free_variables(instance).empty() || !accounted_.insert(instance).second) continue;
+        if (!is_ground(instance) || !accounted_.insert(instance).second) continue;
         TermList values;
         for (const Term variable : law.bound()) values.push_back(bindings[variable]);
         reasoner_.background.learn(writer.write(instance, Rule::forall_elim, {writer.axiom(law)}, span_of(values)));

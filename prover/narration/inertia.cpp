@@ -109,11 +109,11 @@ Found Inertia::written_value(Term value, std::uint32_t event) {
         if (write.effect->kind != Effect::Kind::assign) continue;
         bindings = firing.bindings;
         std::optional<LineId> effects;
-        if (firing.certain && free_variables(write.effect->formula, bindings).empty()) {
+        if (firing.certain && is_ground(write.effect->formula, bindings)) {
             effects = consequent(event, write.firing);
         } else if (match(firing.law->occurs, firing.occurs, bindings) && match(write.fluent, value[1], bindings) &&
                    reasoner_.satisfy(span_of(firing.law->locals), firing.law->condition, bindings) &&
-                   free_variables(write.effect->formula, bindings).empty()) {
+                   is_ground(write.effect->formula, bindings)) {
             effects = reasoner_.apply(firing.law->axiom.formula, bindings);
         }
         if (effects)

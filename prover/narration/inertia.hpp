@@ -43,8 +43,8 @@ private:
     Map<std::pair<std::uint32_t, std::uint32_t>, LineId> consequents_;
     Map<Term, SmallVector<Place, 1>> anchors_;
     Set<Term> asked_;
-    Set<std::pair<Term, bool>>
-        in_doubt_;  // values that no effect could be shown to give, and whether that was in haste
+    // Values that no effect could be shown to give, and whether only evaluation was tried.
+    Set<std::pair<Term, bool>> in_doubt_;
 };
 
 }  // namespace hence::narration

@@ -13,7 +13,11 @@ void Knowledge::note_event() {
             if (!firing.certain || effect.kind == Effect::Kind::assign || effect.kind == Effect::Kind::occlude)
                 continue;
             const Term formula = substitute(reasoner_.terms, effect.formula, firing.bindings);
-            if (!free_variables(formula).empty()) continue;
+            if (!is_ground(formula)) {
+                if (effect.kind == Effect::Kind::observe && formula[0][0] == reasoner_.theory.planner)
+                    surveys_.push_back({&firing, formula});
+                continue;
+            }
             const LineId line = reasoner_.writer.part_of(reasoner_.inertia.consequent(last, i), formula);
             if (formula.is(Op::knows)) {
                 note(line);
@@ -84,8 +88,18 @@ Found Knowledge::recall(Term knows) {
         knows, {reasoner_.terms.boolean(true), reasoner_.writer.write(knows, Rule::recall, {found->second})});
 }
 
+void Knowledge::instantiate_surveys(Term test) {
+    for (const auto& [firing, formula] : surveys_) {
+        Bindings bindings = firing->bindings;
+        if (!match(formula[0][2], test, bindings)) continue;
+        const LineId effects = reasoner_.apply(firing->law->axiom.formula, bindings);
+        observations_.push_back(reasoner_.writer.part_of(effects, substitute(reasoner_.terms, formula, bindings)));
+    }
+}
+
 Term Knowledge::as_observed(Term test, SmallVector<LineId>& lines) {
     const Writer::Draft scratch(reasoner_.writer);
+    instantiate_surveys(test);
     for (auto line = observations_.rbegin(); line != observations_.rend(); ++line) {
         const Term observed = reasoner_.writer.formula(*line)[0][2];
         if (observed != test && reasoner_.simplify(observed) != reasoner_.simplify(test)) continue;
@@ -94,6 +108,9 @@ Term Knowledge::as_observed(Term test, SmallVector<LineId>& lines) {
     }
     TermList parts(test.args().begin(), test.args().end());
     for (Term& part : parts) part = is_connective(test.op()) ? as_observed(part, lines) : named(part);
+    const auto is_nameable = [&](Term part) { return reasoner_.story.is_nameable(part, false); };
+    require(is_connective(test.op()) || (!test.is(Op::symbol) && std::ranges::all_of(parts, is_nameable)),
+            "a test is about something that has not been observed");
     return reasoner_.terms.with_args(test, span_of(parts));
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "prover/kernel/event.hpp"
 #include "prover/narration/writer.hpp"
 
 namespace hence::narration {
@@ -26,10 +27,18 @@ public:
     Term as_observed(Term test, SmallVector<LineId>& lines);
 
 private:
+    // An observation with variables: of everything that fits.
+    struct Survey {
+        const Firing* firing;
+        Term formula;
+    };
+
     void sense(LineId equation);
+    void instantiate_surveys(Term test);
 
     Reasoner& reasoner_;
     std::vector<LineId> observations_;
+    std::vector<Survey> surveys_;
     Map<std::pair<Term, Term>, LineId> earliest_;  // by agent and formula
     Map<Term, SmallVector<Term, 1>> sensed_;       // for each fluent, (= (value TIME FLUENT) $x) in order of time
 };

@@ -49,7 +49,7 @@ Found Reasoner::find(Term term) {
         return found ? found : chaining.derive(term);
     }
     if (term.op() < Op::equal && !term.is(Op::symbol)) return {};
-    if (term.has(Op::variable) && !free_variables(term).empty()) return {};
+    if (!is_ground(term)) return {};
     Found found;
     if (term.is(Op::symbol) && theory.is_fact(term)) return remember(term, {terms.boolean(true), writer.axiom(term)});
     if (term.is(Op::before)) found = find_order(term);
