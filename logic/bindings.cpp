@@ -107,6 +107,13 @@ TermList free_variables(Term term, const Bindings& bindings) {
     return found;
 }
 
+bool is_ground(Term term, const Bindings& bindings) {
+    if (!term.has(Op::variable)) return true;
+    if (term.is(Op::variable)) return static_cast<bool>(bindings[term]);
+    if (is_quantifier(term.op())) return free_variables(term, bindings).empty();
+    return std::ranges::all_of(term.args(), [&](Term arg) { return is_ground(arg, bindings); });
+}
+
 Term for_all(Terms& terms, Term formula, const Bindings& bindings) {
     return terms.quantified(Op::forall, span_of(free_variables(formula, bindings)), formula);
 }

@@ -52,6 +52,9 @@ Term fold(Terms& terms, Op op, Term left, Term right);
 // In order of first appearance, leaving out those that have a binding.
 TermList free_variables(Term term, const Bindings& bindings = {});
 
+// Whether there are none of those.
+bool is_ground(Term term, const Bindings& bindings = {});
+
 // The formula with those variables quantified.
 Term for_all(Terms& terms, Term formula, const Bindings& bindings = {});
 Term for_some(Terms& terms, Term formula, const Bindings& bindings = {});

@@ -30,7 +30,8 @@ Guidance advise_alone(Query& query, const Options& options, Statistics& statisti
     if (is_uncertain && !options.optimal && std::ranges::all_of(domain.written, is_closed))
         return advise_by_cases(query, statistics);
     Guidance plain = advise_one_course(query, options, statistics);
-    if (plain.kind != Guidance::Kind::undecided || query.theory.timed()) return plain;
+    if (plain.kind != Guidance::Kind::undecided || query.theory.timed() || (options.optimal && !is_uncertain))
+        return plain;
     const std::uint64_t work = is_uncertain ? 100'000'000 : 2'000'000;
     Guidance by_cases =
         options.optimal ? advise_cheapest_by_cases(query, statistics, work) : advise_by_cases(query, statistics, work);

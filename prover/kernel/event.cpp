@@ -144,7 +144,7 @@ bool EventReader::may_clash(const Event& event, const Write& a, const Write& b) 
     if (a.effect == b.effect && a.firing == b.firing && a.outcome != b.outcome) return false;
     const Firing &first = event.firings[a.firing], &second = event.firings[b.firing];
     const auto is_general = [](const Firing& firing) {
-        return !free_variables(firing.law->axiom.formula.body(), firing.bindings).empty();
+        return !is_ground(firing.law->axiom.formula.body(), firing.bindings);
     };
     // An effect that clashes with itself, for values of its variables that no stated fact gives, is the theory's fault.
     if (a.effect == b.effect && a.firing != b.firing && (is_general(first) || is_general(second))) return false;

@@ -80,7 +80,7 @@ bool Evaluation::solve_equation(Term clue, std::span<const Term> unbound) {
     for (const std::size_t side : {0, 1}) {
         const Term pattern = clue[side], other = clue[1 - side];
         if (!pattern.is(Op::variable) && !pattern.is(Op::symbol)) continue;
-        if (free_variables(pattern, bindings_).empty() || !free_variables(other, bindings_).empty()) continue;
+        if (is_ground(pattern, bindings_) || !is_ground(other, bindings_)) continue;
         if (bind_parts(pattern, term(other), unbound)) return true;
     }
     return false;

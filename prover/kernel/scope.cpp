@@ -72,7 +72,7 @@ void Scope::end_line(const Line& line) {
 }
 
 void Scope::require_in_scope(Term term) const {
-    require(!term.has(Op::variable) || free_variables(term).empty(), "a variable is free");
+    require(is_ground(term), "a variable is free");
     for_each_part(term, Op::parameter, [&](Term name) {
         const auto found = names_.find(name);
         require(found != names_.end() && is_open(found->second), "a name is used outside its subproof");

@@ -210,6 +210,35 @@ TEST_CASE("the agent need not ask where someone is who is known to be going some
     CHECK(quest(purse(3) + cheap_axe + smith + lumber) == "2 steps");
 }
 
+TEST_CASE("the work for a map grows with its roads, however the author says where one is") {
+    const auto work = [](std::string_view action, int places) {
+        std::string text = fmt::format("(fluent (here)) (closed road) (initially (= (here) p0)) {}", action);
+        for (int i = 0; i < places; ++i) text += fmt::format("(road p{0} p{1}) (road p{1} p{0})", i, i + 1);
+        Session session(text + "(goal (= (here) p9))");
+        const Outcome outcome = planned(session);
+        REQUIRE(outcome.theorem);
+        CHECK(outcome.theorem->assumptions().occurrences.size() == 9);
+        return session.budget.spent();
+    };
+    for (const auto* action : {"(action (go ?a ?b) :precondition (= (here) ?a) (road ?a ?b) :effect (= (here) ?b))",
+                               "(action (go ?b) :precondition (road (here) ?b) :effect (= (here) ?b))"}) {
+        CHECK(work(action, 1000) < 15 * work(action, 100));
+    }
+}
+
+TEST_CASE("a table may give an action its duration") {
+    CHECK(verdict_on(R"((fluent (here)) (closed way) (way a b 2) (way b c 3) (initially (= (here) a))
+        (action (ride ?a ?b ?d) :duration ?d :precondition (= (here) ?a) (way ?a ?b ?d) :effect (= (here) ?b))
+        (goal (and (= (here) c) (<= ?t 4))))") == "no plan");
+}
+
+TEST_CASE("a plan may branch on one of all the things that a step observes") {
+    CHECK(verdict_on(R"((fluent (lit ?room) (done)) (closed lit done) (unknown (lit cellar))
+        (action look :effect (forall (?room) (observe (lit ?room))))
+        (action read :precondition (lit cellar) :effect (done))
+        (action grope :precondition (not (lit cellar)) :effect (done)) (goal (done)))") == "branches");
+}
+
 TEST_CASE("goals may have deadlines and dates, and facts may have dates") {
     const std::string slow = purse(3) + cheap_axe + "(-> (occurs ?agent ?i (walk ?loc)) (= (duration ?i) 10))";
     CHECK(quest(slow + goal(owning("object-lumber") + "(<= ?t 20)")) == "6 steps");

@@ -14,13 +14,6 @@ bool makes_terms(Term formula) {
     return std::ranges::any_of(formula.args(), [](Term arg) { return arg.size() > 0 && arg.has(Op::variable); });
 }
 
-bool is_ground(Term term, const Bindings& bindings) {
-    if (!term.has(Op::variable)) return true;
-    if (term.is(Op::variable)) return static_cast<bool>(bindings[term]);
-    if (is_quantifier(term.op())) return free_variables(term, bindings).empty();
-    return std::ranges::all_of(term.args(), [&](Term arg) { return is_ground(arg, bindings); });
-}
-
 bool is_conjunctive(Op op, bool truth) {
     return truth ? op == Op::conjunction : op == Op::disjunction || op == Op::implies;
 }

@@ -109,8 +109,7 @@ Term Atoms::derived(Term value, Term result, Term time) {
         Bindings bindings;
         if (!match(head, stated, bindings)) return;
         body = substitute(terms_, body, bindings);
-        ways.push_back(
-            expand(instances_.simplify(terms_.quantified(Op::exists, span_of(free_variables(body)), body)), time));
+        ways.push_back(expand(instances_.simplify(for_some(terms_, body)), time));
     };
     const Domain& domain = query_.theory.domain();
     for (const Definition& definition : domain.definitions)

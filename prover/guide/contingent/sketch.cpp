@@ -129,7 +129,7 @@ void Sketcher::add_write(const Write& write, const Firing& firing, ActionSketch&
     const Term value = write.value ? instances_.simplify_term(write.value, firing.bindings) : Term();
     // This stands for the instances of a law that are about things without a name.
     if (write.fluent.has(Op::variable) || (value && value.has(Op::variable))) return;
-    const Term condition = terms_.quantified(Op::exists, span_of(free_variables(firing.condition)), firing.condition);
+    const Term condition = for_some(terms_, firing.condition);
     Term fires = atoms_.expand(condition, start_);
     if (write.effect->kind == Effect::Kind::choose) {
         const std::size_t first =
@@ -199,7 +199,7 @@ void Sketcher::add_state() {
     sketch_.invariant = terms_.boolean(true);
     for (const Constraint& constraint : domain.constraints) {
         const Term body = replace(terms_, constraint.body, constraint.time, start_);
-        const Term closed = terms_.quantified(Op::forall, span_of(free_variables(body)), body);
+        const Term closed = for_all(terms_, body);
         sketch_.invariant = both(sketch_.invariant, atoms_.expand(instances_.simplify(closed), start_));
     }
     const Term priced = theory_.metric ? atoms_.is_listed(instances_.simplify_term(theory_.metric), terms_.end())

@@ -1,4 +1,6 @@
 // The atomic formulas of Conditions.
+#include <fmt/core.h>
+
 #include "logic/state_rules.hpp"
 #include "prover/guide/open/conditions.hpp"
 #include "prover/guide/open/findings.hpp"
@@ -113,7 +115,7 @@ std::size_t Conditions::breadth(Term fluent) const {
 
 bool Conditions::equation(Part part, Way& way, Ways& found) {
     Term known = part.formula[0], other = part.formula[1];
-    const bool are_fluents = known.is(Op::value) && other.is(Op::value) && is_closed(part.formula, way.bindings);
+    const bool are_fluents = known.is(Op::value) && other.is(Op::value) && is_ground(part.formula, way.bindings);
     if (are_fluents) {
         const Term left = reader_.applied(known[1], way), right = left ? reader_.applied(other[1], way) : Term();
         if (!right) return false;
@@ -122,7 +124,7 @@ bool Conditions::equation(Part part, Way& way, Ways& found) {
             return true;
         }
         if (breadth(right) < breadth(left)) std::swap(known, other);
-    } else if (is_closed(other, way.bindings) && (known.is(Op::value) || !is_closed(known, way.bindings))) {
+    } else if (is_ground(other, way.bindings) && (known.is(Op::value) || !is_ground(known, way.bindings))) {
         std::swap(known, other);
     }
     const Term value = reader_.value(known, way);
@@ -132,7 +134,7 @@ bool Conditions::equation(Part part, Way& way, Ways& found) {
         if (!fluent) return false;
         if (reader_.is_present(other[0], fluent) && fluent_has(fluent, value, part.positive, way, found)) return true;
     }
-    if (part.positive && !is_closed(other, way.bindings) && (other.is(Op::variable) || other.is(Op::symbol))) {
+    if (part.positive && !is_ground(other, way.bindings) && (other.is(Op::variable) || other.is(Op::symbol))) {
         const std::optional<Verdict> verdict = unify(other, value, way);
         if (verdict) conclude(*verdict, true, way, found);
         return verdict.has_value();
@@ -194,7 +196,7 @@ std::optional<Verdict> Conditions::unify(Term pattern, Term value, Way& way) {
         way.bindings.bind(pattern, value);
         return Verdict::yes;
     }
-    if (!pattern.is(Op::symbol) || is_closed(pattern, way.bindings)) {
+    if (!pattern.is(Op::symbol) || is_ground(pattern, way.bindings)) {
         const Term own = reader_.listed(reader_.value(pattern, way));
         return own ? std::optional(model_.premises.equal(own, value)) : std::nullopt;
     }
@@ -258,7 +260,8 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
     const bool is_ruled = ruled_.contains(pattern.head());
     const bool is_complete = theory_.domain().closed_predicates.contains(pattern.head());
     const bool has_table = !is_ruled && (is_complete || standard_ == Standard::provable);
-    if (part.positive && has_table && !is_closed(pattern, way.bindings)) return look_up(pattern, way, found);
+    if (part.positive && has_table && look_up_first(pattern, way, found)) return true;
+    if (part.positive && has_table && !is_ground(pattern, way.bindings)) return look_up(pattern, way, found);
     const Term atom = reader_.applied(pattern, way);
     if (!atom) return false;
     const Verdict stated = model_.premises.holds(atom, part.positive == (standard_ == Standard::provable));
@@ -278,10 +281,20 @@ bool Conditions::relation(Part part, Way& way, Ways& found) {
     return true;
 }
 
+// Reads (road (at me) ?to) as "some ?from has a road to ?to, and I am at it", if that fluent has many values.
+bool Conditions::look_up_first(Term pattern, Way& way, Ways& found) {
+    const auto broad = std::ranges::find_if(pattern.args(), [&](Term arg) { return is_broad(arg, way.bindings); });
+    if (broad == pattern.args().end()) return false;
+    const Term row = terms_.variable(fmt::format("column {}", broad - pattern.args().begin()));
+    const Term both = terms_.make(Op::conjunction, {replace(terms_, pattern, *broad, row), terms_.equal(*broad, row)});
+    some({terms_.make(Op::exists, {row, both}), true}, std::move(way), found);
+    return true;
+}
+
 // Gives the variables of an atom their values from what is stated.
 bool Conditions::look_up(Term pattern, Way& way, Ways& found) {
     for (const Term arg : pattern.args()) {
-        if (is_closed(arg, way.bindings) && !reader_.value(arg, way)) return false;
+        if (is_ground(arg, way.bindings) && !reader_.value(arg, way)) return false;
     }
     model_.premises.note_undecided(pattern.head());
     const auto try_row = [&](Term row) {

@@ -15,13 +15,6 @@ Case beyond(const Way& origin, const Way& way) {
 
 }  // namespace
 
-bool is_closed(Term term, const Bindings& bindings) {
-    if (!term.has(Op::variable)) return true;
-    if (term.is(Op::variable)) return static_cast<bool>(bindings[term]);
-    if (is_quantifier(term.op())) return free_variables(term, bindings).empty();
-    return std::ranges::all_of(term.args(), [&](Term arg) { return is_closed(arg, bindings); });
-}
-
 Conditions::Conditions(Model& model, Reader& reader)
     : model_(model), terms_(model.terms), theory_(model.query.theory), reader_(reader) {
     for (const HornRule& rule : theory_.domain().rules) {
@@ -54,16 +47,27 @@ void Conditions::flatten(Part part, const Bindings& bindings, Parts& parts) cons
     }
 }
 
+// To go through a fluent's values is to start again whenever it gains one, which a table that binds as much avoids.
+bool Conditions::is_broad(Term term, const Bindings& bindings) const {
+    constexpr std::size_t many_values = 32;
+    if (!term.is(Op::value) || standard_ != Standard::provable) return false;
+    const VariableId id = model_.find(substitute(terms_, term[1], bindings));
+    return id != VariableId::none && !model_[id].vague && model_[id].possible.size() > many_values;
+}
+
 Conditions::Urgency Conditions::urgency(Part part, const Bindings& bindings) const {
     const Term formula = part.formula;
-    if (is_closed(formula, bindings)) return Urgency::test;
+    if (is_ground(formula, bindings)) return Urgency::test;
     if (!part.positive) return Urgency::denial;
-    const auto is_known = [&](Term term) { return is_closed(term, bindings); };
+    const auto is_known = [&](Term term) { return is_ground(term, bindings); };
     if (formula.is(Op::equal)) {
         const auto solves = [&](Term pattern, Term other) {
             return is_known(other) && (pattern.is(Op::variable) || pattern.is(Op::symbol));
         };
-        return solves(formula[0], formula[1]) || solves(formula[1], formula[0]) ? Urgency::solvable : Urgency::equation;
+        if (!solves(formula[0], formula[1]) && !solves(formula[1], formula[0])) return Urgency::equation;
+        // A duration is not a value, so a variable that stands for it should first get one elsewhere.
+        if (formula.has(Op::duration)) return Urgency::denial;
+        return is_broad(formula[0], bindings) || is_broad(formula[1], bindings) ? Urgency::broad : Urgency::solvable;
     }
     if (formula.is(Op::symbol) && !ruled_.contains(formula.head())) {
         const bool has_key = standard_ == Standard::provable && std::ranges::any_of(formula.args(), is_known);
@@ -88,7 +92,7 @@ void Conditions::all(Part whole, Way start, Ways& found) {
         const Bindings sample = front[0].bindings;
         for (Way& way : front) {
             const std::size_t first = next.size();
-            if (front.size() == 1 || !is_closed(part->formula, way.bindings)) {
+            if (front.size() == 1 || !is_ground(part->formula, way.bindings)) {
                 one(*part, std::move(way), next);
                 continue;
             }
@@ -131,7 +135,7 @@ void Conditions::one(Part part, Way way, Ways& found) {
         }
         among_alternatives = outer;
     } else if (is_connective(formula.op())) {
-        way.chosen = way.chosen || !is_closed(formula, way.bindings);
+        way.chosen = way.chosen || !is_ground(formula, way.bindings);
         const bool outer = std::exchange(among_alternatives, true);
         for (std::size_t i = 0; i < formula.size(); ++i) {
             const std::size_t first = found.size();
@@ -150,7 +154,7 @@ void Conditions::one(Part part, Way way, Ways& found) {
 
 void Conditions::some(Part part, Way way, Ways& found) {
     const Bindings outside = way.bindings;
-    const bool was_chosen = way.chosen || !is_closed(part.formula, outside);
+    const bool was_chosen = way.chosen || !is_ground(part.formula, outside);
     for (const Term variable : part.formula.bound()) way.bindings.bind(variable, {});
     const std::size_t first = found.size();
     all({part.formula.body(), part.positive}, std::move(way), found);

@@ -37,7 +37,7 @@ private:
     };
     using Parts = SmallVector<Part, 8>;
     // Tests come first, then what gives variables few values, and last what can only try all of them.
-    enum class Urgency : std::uint8_t { test, lookup, solvable, table, connective, equation, other, denial };
+    enum class Urgency : std::uint8_t { test, lookup, solvable, table, broad, connective, equation, other, denial };
 
     // A plan that branches may take one step where a condition holds and another where it does not.
     bool has_alternative() const { return among_alternatives || model_.achievers.may_branch(); }
@@ -57,11 +57,13 @@ private:
     bool comparison(Part part, Way& way, Ways& found);
     bool relation(Part part, Way& way, Ways& found);
     bool look_up(Term pattern, Way& way, Ways& found);
+    bool look_up_first(Term pattern, Way& way, Ways& found);
     bool occurrence(Part part, Way& way, Ways& found);
     bool naming(Part part, Way& way, Ways& found);
     std::optional<Verdict> unify(Term pattern, Term value, Way& way);
 
     std::size_t breadth(Term fluent) const;
+    bool is_broad(Term term, const Bindings& bindings) const;
     void derived(Literal holds, Literal may_hold, Way& way, Ways& found) const;
     void compare_quantities(Op relation, Term left, Term right, const Way& way, Ways& found);
     // Keeps the way if the verdict is as wanted, or may be and that is enough.
@@ -82,9 +84,6 @@ private:
     Set<std::pair<Term, std::size_t>> indexed_;
     Map<std::tuple<Term, std::size_t, Term>, std::vector<Term>> rows_;
 };
-
-// Whether the term has no free variable that the bindings lack.
-bool is_closed(Term term, const Bindings& bindings);
 
 // The subject of the variable that says what rules conclude of an atom, which must differ from a fluent's.
 inline Term concluded(Terms& terms, Term atom) { return terms.make(Op::conjunction, {atom}); }

@@ -360,7 +360,7 @@ void Effects::disturb_constraints(const Assignment& assignment) {
     for (const Constraint& constraint : domain.constraints) {
         const auto disturb = [&](const Bindings& bindings) {
             const Term instance = substitute(terms_, constraint.body, bindings);
-            const Term closed = terms_.quantified(Op::forall, span_of(free_variables(instance)), instance);
+            const Term closed = for_all(terms_, instance);
             const Literal disturbed = model_.flag(terms_.make(Op::occlude, {constraint.axiom.formula, closed}));
             add_by_default({disturbed.variable, terms_.boolean(true), assignment.way.literals});
         };

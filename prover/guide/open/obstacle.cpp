@@ -36,10 +36,10 @@ public:
         if (subject.is(Op::end)) return "every constraint to be kept";
         if (subject.is(Op::standard_id)) return "knowledge of " + term(subject[0]);
         if (model_[shown.variable].kind == Variable::Kind::comparison) return comparison(subject);
-        if (subject.is(Op::symbol))
+        if (subject.is(Op::symbol) && !value.is(Op::truth))
             return fmt::format("{} {} {}", term(subject), shown.positive ? "=" : "!=", term(value));
-        const bool holds = value.is(Op::truth) == shown.positive;
-        return formula(holds ? subject[0] : terms_.negation(subject[0]));
+        const Term stated = subject.is(Op::symbol) ? subject : subject[0];
+        return formula(value.is(Op::truth) == shown.positive ? stated : terms_.negation(stated));
     }
 
     // The sum is moved around so that no term is negative, and a quantity stands on the left.
@@ -146,7 +146,7 @@ private:
             return "; " + failed;
         }
         if (variable.kind == Variable::Kind::fluent) {
-            return fmt::format(", but {} and no action makes it so", wording_.first_value(variable));
+            return fmt::format(", but {} and no step that can be taken makes it so", wording_.first_value(variable));
         }
         if (variable.kind == Variable::Kind::flag) return ", which no action gives";
         if (variable.kind != Variable::Kind::comparison) return ", which no rule gives";

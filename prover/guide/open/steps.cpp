@@ -48,7 +48,7 @@ std::vector<Term> StepMaker::occurrences(const Law& law, const Bindings& binding
     for (std::size_t place = 0; place < pattern.size() && bindings[law.occurs[0]] == planner; ++place) {
         if (is_ignored(*action_, place)) start.bindings.bind(pattern[place], pattern[place]);
     }
-    if (is_closed(law.occurs, start.bindings)) return {substitute(terms_, law.occurs, start.bindings)};
+    if (is_ground(law.occurs, start.bindings)) return {substitute(terms_, law.occurs, start.bindings)};
     TermList conditions{law.condition};
     for (const Requirement& requirement : action_->requirements) {
         Bindings renaming;
