@@ -17,13 +17,43 @@ Term subject_of(Term head) {
 
 Term name_of(Term subject) { return subject.is(Op::value) ? subject[1].head() : subject.head(); }
 
+// The one value that a comparison is about, or null.
+Term bounded_by(Term comparison) {
+    TermList values;
+    if (is_comparison(comparison.op()))
+        for_each_part(comparison, Op::value, [&](Term value) { values.push_back(value); });
+    return values.size() == 1 && values[0][1].is(Op::symbol) ? values[0] : Term();
+}
+
 }  // namespace
 
 Chaining::Chaining(Reasoner& reasoner) : reasoner_(reasoner) {
     const Domain& domain = reasoner.theory.domain();
-    for (const HornRule& rule : domain.rules) rules_[name_of(subject_of(rule.head))].push_back(&rule);
+    for (const HornRule& rule : domain.rules) {
+        const Term subject = subject_of(rule.head);
+        if (const Term value = bounded_by(subject)) {
+            bounds_[name_of(value)].emplace_back(&rule, value);
+        } else {
+            rules_[name_of(subject)].push_back(&rule);
+        }
+    }
     for (const Definition& definition : domain.definitions)
         definitions_[definition.fluent.head()].push_back(&definition);
+}
+
+void Chaining::learn_bounds(Term value) {
+    const auto found = bounds_.find(name_of(value));
+    if (found == bounds_.end()) return;
+    for (const auto& [rule, pattern] : found->second) {
+        Bindings bindings;
+        if (match(pattern, value, bindings) && applies(*rule, bindings) && is_ground(rule->head, bindings))
+            reasoner_.background.learn(reasoner_.apply(rule->axiom.formula, bindings));
+    }
+}
+
+bool Chaining::applies(const HornRule& rule, Bindings& bindings) {
+    const Term axiom = rule.axiom.formula;
+    return reasoner_.satisfy(axiom.is(Op::forall) ? axiom.bound() : std::span<const Term>(), rule.body, bindings);
 }
 
 Found Chaining::derive(Term goal) {
@@ -61,12 +91,9 @@ Found Chaining::attempt(Term goal, bool is_defined) {
 
 Found Chaining::by_rules(Term goal) {
     for (const HornRule* rule : rules_.at(name_of(goal))) {
-        const Term subject = subject_of(rule->head), axiom = rule->axiom.formula;
         Bindings bindings;
-        if (!match(subject, goal, bindings)) continue;
-        if (!reasoner_.satisfy(axiom.is(Op::forall) ? axiom.bound() : std::span<const Term>(), rule->body, bindings))
-            continue;
-        const LineId line = reasoner_.apply(axiom, bindings);
+        if (!match(subject_of(rule->head), goal, bindings) || !applies(*rule, bindings)) continue;
+        const LineId line = reasoner_.apply(rule->axiom.formula, bindings);
         const Term head = reasoner_.writer.formula(line);
         if (!goal.is(Op::value))
             return reasoner_.remember(goal, {reasoner_.terms.boolean(!head.is(Op::negation)), line});

@@ -19,6 +19,8 @@ public:
 
     // For an atom, or for (value TIME FLUENT).
     Found derive(Term goal);
+    // Takes in what rules such as "no price is over 5" say of an unknown (value t-now FLUENT).
+    void learn_bounds(Term value);
 
     // Whether a rule concludes anything about the predicate or fluent of that name.
     bool concludes(Term name) const { return rules_.contains(name); }
@@ -34,6 +36,7 @@ private:
         bool undecided = false;
     };
 
+    bool applies(const HornRule& rule, Bindings& bindings);
     Found attempt(Term goal, bool is_defined);
     Found by_rules(Term goal);
     Found by_definitions(Term goal);
@@ -41,6 +44,7 @@ private:
 
     Reasoner& reasoner_;
     Map<Term, std::vector<const HornRule*>> rules_;
+    Map<Term, std::vector<std::pair<const HornRule*, Term>>> bounds_;  // each with the value that it bounds
     Map<Term, std::vector<const Definition*>> definitions_;
     std::vector<Table> tables_;
     std::size_t depth_ = 0;

@@ -25,7 +25,7 @@ Found Inertia::value_of(Term value) {
 Found Inertia::initial_value(Term value) {
     const Term initial = reasoner_.theory.initial_value(value[1]);
     if (!initial) {
-        asked_.insert(value[1]);
+        if (asked_.insert(value[1]).second) reasoner_.chaining.learn_bounds(value);
         return {};
     }
     const Rule rule = reasoner_.theory.stated_value(value[1]) ? Rule::axiom : Rule::closed;

@@ -42,7 +42,12 @@ TermList Reasoner::witnesses(Term variable, Term condition, const Bindings& bind
         needs_rules = needs_rules || (atom.is(Op::symbol) && (negative || chaining.concludes(atom.head())));
         if (atom.is(Op::symbol)) match_known(atom, variable, bindings, values);
     });
-    if (needs_rules) values.insert(values.end(), identifiers().begin(), identifiers().end());
+    // Short of deduction, an atom that no rule concludes holds only where it is stated.
+    const auto confines = [&](Term part) {
+        return part.is(Op::symbol) && among(part.args(), variable) && !chaining.concludes(part.head());
+    };
+    if (needs_rules && (thorough || std::ranges::none_of(conjuncts(condition), confines)))
+        values.insert(values.end(), identifiers().begin(), identifiers().end());
     for (const Term value : values) writer.offer_witness(variable, value);
     return values;
 }

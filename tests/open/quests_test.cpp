@@ -226,6 +226,21 @@ TEST_CASE("the work for a map grows with its roads, however the author says wher
     }
 }
 
+TEST_CASE("rules are followed through a large family, and bound the prices of a large shop") {
+    std::string family = "(-> (parent ?x ?y) (elder ?x ?y)) (-> (and (parent ?x ?y) (elder ?y ?z)) (elder ?x ?z))";
+    std::string wares;
+    for (int i = 1; i < 2000; ++i) {
+        family += fmt::format("(parent a{} a{})", i / 2, i);
+        wares += fmt::format(" w{}", i);
+    }
+    CHECK(verdict_on(family + law("(elder a0 a1999)", "bless", then("blessed", "true")) +
+                     goal(finally("blessed", "true"))) == "1 steps");
+    CHECK(verdict_on("(sort ware" + wares + R"() (fluent (price ?x) (gold) (has ?x)) (closed has)
+        (initially (= (gold) 0) (forall (?x - ware) (<= (price ?x) 5))) (action dig :effect (increase (gold) 4))
+        (action (buy ?x) :precondition (>= (gold) (price ?x)) :effect (has ?x) (decrease (gold) (price ?x)))
+        (goal (and (has w7) (has w1999))))") == "5 steps");
+}
+
 TEST_CASE("a table may give an action its duration") {
     CHECK(verdict_on(R"((fluent (here)) (closed way) (way a b 2) (way b c 3) (initially (= (here) a))
         (action (ride ?a ?b ?d) :duration ?d :precondition (= (here) ?a) (way ?a ?b ?d) :effect (= (here) ?b))
