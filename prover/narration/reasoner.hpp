@@ -62,6 +62,7 @@ public:
 private:
     Found find(Term term);
     Found find_order(Term before);
+    TermList plausible_values(Term variable, Term condition, const Bindings& bindings);
     void match_known(Term pattern, Term variable, const Bindings& bindings, TermList& values);
     const std::vector<Term>& identifiers();
 

@@ -24,6 +24,22 @@ Term counterpart(Term pattern, Term term, Term variable) {
 }  // namespace
 
 TermList Reasoner::witnesses(Term variable, Term condition, const Bindings& bindings) {
+    // Short of deduction, an atom that no rule concludes holds only where it is stated, and the evaluator tries those.
+    const TermList parts = conjuncts(condition);
+    const auto table = std::find_if(parts.begin(), parts.end(), [&](Term part) {
+        return !thorough && part.is(Op::symbol) && among(part.args(), variable) && !chaining.concludes(part.head());
+    });
+    TermList values;
+    if (table != parts.end()) {
+        match_known(*table, variable, bindings, values);
+    } else {
+        values = plausible_values(variable, condition, bindings);
+    }
+    for (const Term value : values) writer.offer_witness(variable, value);
+    return values;
+}
+
+TermList Reasoner::plausible_values(Term variable, Term condition, const Bindings& bindings) {
     TermList values;
     const Timeline& timeline = story.timeline();
     bool is_time = among(time_variables(condition), variable), needs_rules = false;
@@ -42,13 +58,7 @@ TermList Reasoner::witnesses(Term variable, Term condition, const Bindings& bind
         needs_rules = needs_rules || (atom.is(Op::symbol) && (negative || chaining.concludes(atom.head())));
         if (atom.is(Op::symbol)) match_known(atom, variable, bindings, values);
     });
-    // Short of deduction, an atom that no rule concludes holds only where it is stated.
-    const auto confines = [&](Term part) {
-        return part.is(Op::symbol) && among(part.args(), variable) && !chaining.concludes(part.head());
-    };
-    if (needs_rules && (thorough || std::ranges::none_of(conjuncts(condition), confines)))
-        values.insert(values.end(), identifiers().begin(), identifiers().end());
-    for (const Term value : values) writer.offer_witness(variable, value);
+    if (needs_rules) values.insert(values.end(), identifiers().begin(), identifiers().end());
     return values;
 }
 

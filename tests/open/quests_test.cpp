@@ -241,6 +241,19 @@ TEST_CASE("rules are followed through a large family, and bound the prices of a 
         (goal (and (has w7) (has w1999))))") == "5 steps");
 }
 
+TEST_CASE("the work for a chain of recipes grows with its length, though their table is not closed") {
+    const auto work = [](int length) {
+        const std::string has_both = "(makes ?a ?tool ?b)" + first("(has ?a)", "true") + first("(has ?tool)", "true");
+        std::string text = law(has_both, "(craft ?b)", then("(has ?b)", "true")) + now("(has g0)", "true");
+        for (int i = 0; i < length; ++i)
+            text += fmt::format("(makes g{0} t{0} g{1})", i, i + 1) + now(fmt::format("(has t{})", i), "true");
+        Session session(text + goal(finally(fmt::format("(has g{})", length), "true")));
+        REQUIRE(planned(session).theorem);
+        return session.budget.spent();
+    };
+    CHECK(work(500) < 15 * work(50));
+}
+
 TEST_CASE("a table may give an action its duration") {
     CHECK(verdict_on(R"((fluent (here)) (closed way) (way a b 2) (way b c 3) (initially (= (here) a))
         (action (ride ?a ?b ?d) :duration ?d :precondition (= (here) ?a) (way ?a ?b ?d) :effect (= (here) ?b))

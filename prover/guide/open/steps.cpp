@@ -9,6 +9,10 @@ std::size_t appearances(Term term, Term variable) {
     return count;
 }
 
+bool effects_use_locals(const Law& law) {
+    return std::ranges::any_of(law.locals, [&](Term local) { return contains(law.axiom.formula.body()[1], local); });
+}
+
 }  // namespace
 
 // Whether nothing depends on an argument, which the plan can then leave open.
@@ -114,7 +118,8 @@ std::vector<Step> StepMaker::steps(Term occurs) {
         Ways ways = conditions_.ways(law.condition, std::move(matched), Standard::provable);
         conditions_.among_alternatives = false;
         for (Way& way : ways) {
-            const Law* proved = way.chosen ? nullptr : &law;
+            // Other values of the law's variables might fire it too, which matters only if its effects differ.
+            const Law* proved = way.chosen && effects_use_locals(law) ? nullptr : &law;
             add_steps(occurs, proved, std::move(way), steps);
         }
     }
@@ -156,8 +161,7 @@ std::optional<Term> StepMaker::cost(Term occurs, Way& way) {
 // Whether a requirement says just what the law's condition does, and the effects need nothing from that.
 bool StepMaker::is_implied(const Law& law) const {
     if (law.condition.is(Op::truth)) return true;
-    const Term effects = law.axiom.formula.body()[1];
-    if (std::ranges::any_of(law.locals, [&](Term local) { return contains(effects, local); })) return false;
+    if (effects_use_locals(law)) return false;
     const Term closed = terms_.quantified(Op::exists, span_of(law.locals), law.condition);
     return std::ranges::any_of(action_->requirements, [&](const Requirement& requirement) {
         return requirement.occurs == law.occurs && requirement.condition == closed;
