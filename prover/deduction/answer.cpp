@@ -261,6 +261,8 @@ Reply ask(Query& query) {
         if (!reply.theorem) return {.reason = Arithmetic::too_hard};
         reply.complete = reply.complete && reply.variables.empty();
         return reply;
+    } catch (const narration::Contradiction& contradiction) {
+        throw contradiction.complaint();
     } catch (const LimitReached& limit) {
         return {.reason = limit.what()};
     } catch (const std::bad_alloc&) {

@@ -1,7 +1,10 @@
 #include "prover/narration/background.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "logic/print.hpp"
 #include "logic/state_rules.hpp"
 #include "prover/deduction/derive.hpp"
 #include "prover/kernel/evidence.hpp"
@@ -41,9 +44,21 @@ Contradiction::Contradiction(const Writer& writer, const Theory& theory, LineId 
         if (!used[i]) continue;
         for (const LineId premise : cited.premises) used[index(premise)] = true;
         if (cited.rule == Rule::axiom)
-            axioms.push_back({cited.formula, theory.find_axiom(cited.formula).value_or(Position())});
+            axioms_.push_back({cited.formula, theory.find_axiom(cited.formula).value_or(Position())});
     }
-    std::ranges::reverse(axioms);
+    std::ranges::reverse(axioms_);
+    std::ranges::stable_sort(axioms_, {}, [](const Axiom& axiom) { return axiom.where.offset; });
+}
+
+InputError Contradiction::complaint() const {
+    if (axioms_.empty()) return {{}, "the theory contradicts itself"};
+    std::string others;
+    for (const Axiom& axiom : std::span(axioms_).first(axioms_.size() - 1)) {
+        others += fmt::format("{}{}", others.empty() ? "contradicts " : " and ", print_formula(axiom.formula));
+        if (axiom.where.source) others += " at " + axiom.where.to_string();
+    }
+    const Axiom& last = axioms_.back();
+    return {last.where, fmt::format("{} {}", print_formula(last.formula), others.empty() ? "is false" : others)};
 }
 
 void Background::learn(LineId line) {

@@ -54,7 +54,11 @@ class Contradiction : public Rejected {
 public:
     Contradiction(const Writer& writer, const Theory& theory, LineId line);
 
-    std::vector<Axiom> axioms;  // those that it rests on, in order
+    // Names the axioms that clash, at the place of the last.
+    InputError complaint() const;
+
+private:
+    std::vector<Axiom> axioms_;  // those that it rests on, in the order of the source
 };
 
 }  // namespace hence::narration

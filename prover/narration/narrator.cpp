@@ -65,15 +65,7 @@ void require_consistent_facts(Query& query) {
                                     draft.write(truth, Rule::evaluate, reasoner.writer.axiom(axiom.formula)));
         }
     } catch (const Contradiction& contradiction) {
-        std::vector<Axiom> axioms = contradiction.axioms;
-        std::ranges::stable_sort(axioms, {}, [](const Axiom& axiom) { return axiom.where.offset; });
-        std::string others;
-        for (const Axiom& axiom : std::span(axioms).first(axioms.size() - 1)) {
-            others += fmt::format("{}{}", others.empty() ? "contradicts " : " and ", print_formula(axiom.formula));
-            if (axiom.where.source) others += " at " + axiom.where.to_string();
-        }
-        throw InputError(axioms.back().where, fmt::format("{} {}", print_formula(axioms.back().formula),
-                                                          others.empty() ? "is false" : others));
+        throw contradiction.complaint();
     }
 }
 

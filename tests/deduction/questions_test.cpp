@@ -44,6 +44,11 @@ const std::string chest = R"(
     (= (value 0 (full chest)) true))";
 const std::string found_empty = "(= (value 5 (full chest)) false)";
 
+TEST_CASE("an axiom that a question shows to be false is bad input") {
+    const std::string theory = "(exists (?x) (and (knows ann t-now (= smith baker)) (knows ann t-now (friend ?x))))";
+    CHECK_THROWS_WITH(reply_to(theory, "(knows bob ?t (= (value ?t lair) cave))"), ContainsSubstring("is false"));
+}
+
 TEST_CASE("a question is answered yes, no or unknown") {
     const std::string theory = "(= (value t-now (gold bob)) 7) (> (value t-now (gold ann)) 9)";
     CHECK(reply_to(theory, "(> (value t-now (gold ann)) (value t-now (gold bob)))") == "yes");
