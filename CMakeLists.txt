@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(hence VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HENCE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -7,9 +7,15 @@ option(HENCE_WERROR "Treat warnings as errors" OFF)
 set(HENCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(HENCE_FUZZ "Build the libFuzzer targets, with clang" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+if((CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16) OR
+   (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22))
+    message(FATAL_ERROR "hence needs GCC 16 or clang 22, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and a scan rules out unity builds and ccache
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)

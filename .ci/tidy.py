@@ -27,13 +27,13 @@ def build_flags() -> list[str]:
 def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> bool:
     unit = UNITS / ("-".join(folder.parts) + suffix)
     unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-    flags = [*flags, "-Ibuild/include", "-std=c++20" if suffix == ".cpp" else "-std=c11"]
+    flags = [*flags, "-Ibuild/include", "-std=c++23" if suffix == ".cpp" else "-std=c23"]
     text = subprocess.run(["c++", "-x", "c++" if suffix == ".cpp" else "c", "-E", "-C", "-P", *flags, str(unit)],
                           capture_output=True).stdout.replace(bytes(Path.cwd()), b"")
     stamp = PASSED / hashlib.sha256(text + Path(".clang-tidy").read_bytes()).hexdigest()
     if text and stamp.exists():
         return True
-    done = subprocess.run(["clang-tidy", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags],
+    done = subprocess.run(["clang-tidy-22", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags],
                           capture_output=True, text=True)
     if done.returncode:
         print(done.stdout, done.stderr, sep="", flush=True)

@@ -8,7 +8,7 @@ namespace hence::agent {
 namespace {
 
 void gather_open(const Phrase& phrase, std::vector<Phrase>& found) {
-    if (phrase.is(Op::open) && std::ranges::find(found, phrase) == found.end()) found.push_back(phrase);
+    if (phrase.is(Op::open) && !std::ranges::contains(found, phrase)) found.push_back(phrase);
     for (const Phrase& arg : phrase.args()) gather_open(arg, found);
 }
 
@@ -19,7 +19,7 @@ std::vector<Phrase> open_arguments(const Phrase& action) {
 }
 
 bool employs(const Undertaking& undertaking, const Phrase& worker) {
-    return std::ranges::count(undertaking.workers, worker) > 0;
+    return std::ranges::contains(undertaking.workers, worker);
 }
 
 // What stands in `action` wherever `pattern` has a variable.
@@ -125,7 +125,7 @@ void Mind::assign_workers(Undertaking& undertaking) const {
 void Mind::enlist(const Phrase& worker, const Phrase& resource) {
     const Phrase busy = resource.is(Op::symbol) ? book_.name(fmt::format("{}.busy", resource.name())) : Phrase();
     if (!busy || !busy.frozen()) throw InputError({}, fmt::format("no action borrows {}", book_.text(resource)));
-    if (std::ranges::count(workers_, worker, &Worker::name) > 0)
+    if (std::ranges::contains(workers_, worker, &Worker::name))
         throw InputError({}, fmt::format("{} is already enlisted", book_.text(worker)));
     workers_.push_back({worker, commons_.subject(inward(book_.make(Op::symbol, resource.args(), busy)))});
 }
@@ -191,7 +191,7 @@ Order Mind::bind(OrderId order, std::span<const Phrase> values) {
     for (std::size_t i = 0; i < open.size(); ++i) action = book_.replace(action, open[i], inward(values[i]));
     if (const Aim* owner = find_aim(one.goal)) {
         for (const Aim::Failure& failure : owner->failures) {
-            if (std::ranges::count(failure.tried, action) > 0)
+            if (std::ranges::contains(failure.tried, action))
                 throw InputError({}, fmt::format("{} has already failed", text(action)));
         }
     }

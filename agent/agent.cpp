@@ -81,7 +81,7 @@ void Settings::set(std::string_view name, double value, Position where) {
         constexpr double largest_count = 1e18;
         field = static_cast<Field>(std::min(value, largest_count));
     });
-    if (std::ranges::count(names, name) == 0)
+    if (!std::ranges::contains(names, name))
         throw InputError(where, fmt::format("there is no setting '{}'{}", name, suggestion(name, names)));
 }
 

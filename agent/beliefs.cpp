@@ -12,7 +12,7 @@ constexpr double never = std::numeric_limits<double>::infinity();
 
 void gather_subjects(const Phrase& formula, std::vector<Phrase>& found, bool is_formula_place) {
     if (formula.is(Op::value) ? formula[1].is_identifier() : is_formula_place && formula.is(Op::symbol)) {
-        if (std::ranges::find(found, formula) == found.end()) found.push_back(formula);
+        if (!std::ranges::contains(found, formula)) found.push_back(formula);
         return;
     }
     for (const Phrase& arg : formula.args()) gather_subjects(arg, found, is_connective(formula.op()));
@@ -186,8 +186,7 @@ void Beliefs::reconcile(const Phrase& newcomer, Changes& changes) {
     std::vector<Phrase> rivals;
     for (const Phrase& subject : subjects_in(newcomer)) {
         if (is_fluent(subject) && value(subject)) rivals.push_back(subject);
-        if (const auto found = mentions_.find(subject); found != mentions_.end())
-            rivals.insert(rivals.end(), found->second.begin(), found->second.end());
+        if (const auto found = mentions_.find(subject); found != mentions_.end()) rivals.append_range(found->second);
     }
     std::erase(rivals, newcomer);
     rivals.push_back(newcomer);

@@ -9,7 +9,7 @@ Phrase Course::named(Phrasebook& book, const Phrase& phrase) const {
     if (const auto found = learned_.find(phrase); found != learned_.end()) return found->second;
     SmallVector<Phrase> args;
     for (const Phrase& arg : phrase.args()) args.push_back(named(book, arg));
-    return book.make(phrase.op(), span_of(args), phrase.head());
+    return book.make(phrase.op(), args, phrase.head());
 }
 
 Phrase Course::learn(Phrasebook& book, const Phrase& fresh, const Phrase& value) {

@@ -69,7 +69,7 @@ std::string Mind::describe_surprise(const Phrase& subject, const Phrase& assumed
 std::string Mind::outward_text(std::string text) const {
     const std::string_view inner = beliefs_.persona.inner.name(), name = beliefs_.persona.name.name();
     const auto is_gap = [&](std::size_t at) {
-        return at == text.size() || std::string_view(" (),;\n").find(text[at]) != std::string_view::npos;
+        return at == text.size() || std::string_view(" (),;\n").contains(text[at]);
     };
     for (std::size_t at = text.find(inner); at != std::string::npos; at = text.find(inner, at + 1)) {
         if ((at > 0 && !is_gap(at - 1)) || !is_gap(at + inner.size())) continue;

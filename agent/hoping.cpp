@@ -25,7 +25,7 @@ std::vector<std::string> in_words(const guide::Hopes& hopes, const Beliefs& beli
                 match(law.occurs[0], hopes.theory.planner, bindings);
             std::string hope = fmt::format("{} after {}", describe_test(outward(substitute(terms, effects, bindings))),
                                            print(outward(step.action)));
-            if (std::ranges::count(words, hope) == 0) words.push_back(std::move(hope));
+            if (!std::ranges::contains(words, hope)) words.push_back(std::move(hope));
         }
     }
     return words;

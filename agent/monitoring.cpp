@@ -67,7 +67,7 @@ void Mind::touch_aims(const Phrase& subject, bool is_news) {
 void Mind::review_orders(const Phrase& subject) {
     for (std::size_t i = under_way_.size(); i-- > 0;) {
         const Undertaking& one = under_way_[i];
-        if (std::ranges::count(one.needs, subject) == 0) continue;
+        if (!std::ranges::contains(one.needs, subject)) continue;
         if (auto obstacle = Scene(beliefs_).obstacle(one.deed, Phase::throughout))
             call_off(one.id, std::move(*obstacle));
     }

@@ -109,7 +109,7 @@ Phrase Phrasebook::replace(const Phrase& phrase, const Phrase& from, const Phras
     if (!phrase || !phrase.mentions(from)) return phrase;
     SmallVector<Phrase> args;
     for (const Phrase& arg : phrase.args()) args.push_back(replace(arg, from, to));
-    return make(phrase.op(), span_of(args), phrase.head());
+    return make(phrase.op(), args, phrase.head());
 }
 
 Phrase Phrasebook::phrase(Term term) {
@@ -124,7 +124,7 @@ Phrase Phrasebook::phrase(Term term) {
     } else {
         SmallVector<Phrase> args;
         for (const Term arg : term.args()) args.push_back(phrase(arg));
-        made = make(term.op(), span_of(args), phrase(term.head()));
+        made = make(term.op(), args, phrase(term.head()));
     }
     if (is_frozen) {
         made.node_->frozen = term;
@@ -141,7 +141,7 @@ Term Phrasebook::term(const Phrase& phrase, Terms& terms) const {
     if (node.leaf) return terms.name(node.leaf->written, node.leaf->bracketed);
     TermList args;
     for (const Phrase& arg : node.args) args.push_back(term(arg, terms));
-    return terms.named(node.op, term(node.head, terms), span_of(args));
+    return terms.named(node.op, term(node.head, terms), args);
 }
 
 std::string Phrasebook::text(const Phrase& phrase) const {

@@ -74,7 +74,7 @@ private:
             constexpr std::ptrdiff_t bytes_of_a_value = 128;
             budget_.spend(work_of_a_call);
             budget_.allocate(bytes_of_a_value);
-            const Term fluent = terms_.apply(supplied.signature.name, span_of(arguments));
+            const Term fluent = terms_.apply(supplied.signature.name, arguments);
             Phrase value;
             const auto call = [&] { value = beliefs_.value(commons_.subject(book_.phrase(fluent))); };
             outside ? outside(call) : call();
@@ -96,7 +96,7 @@ private:
         for (std::size_t i = 0; i < shunned.size(); ++i) {
             if (shunned[i].is_identifier()) same.push_back(terms_.equal(pattern[i], shunned[i]));
         }
-        return same.empty() ? terms_.boolean(false) : terms_.negation(terms_.conjunction(span_of(same)));
+        return same.empty() ? terms_.boolean(false) : terms_.negation(terms_.conjunction(same));
     }
 
     // A requirement takes the place of the laws' conditions, so where there was none it must restate them.
@@ -107,7 +107,7 @@ private:
             if (!may_equal(occurs[2], shunned)) return;
             TermList parts = conjuncts(also);
             parts.push_back(differs(occurs[2], shunned));
-            theory_.add(Requirement{occurs, Phase::start, terms_.conjunction(span_of(parts)), where});
+            theory_.add(Requirement{occurs, Phase::start, terms_.conjunction(parts), where});
         };
         for (const Requirement& requirement : action->requirements) {
             if (requirement.phase == Phase::start) add(requirement.occurs, terms_.boolean(true), requirement.where);
@@ -115,14 +115,14 @@ private:
         if (!action->requirements.empty()) return;
         TermList patterns;
         for (const Law& law : action->laws) {
-            if (among(patterns, law.occurs)) continue;
+            if (std::ranges::contains(patterns, law.occurs)) continue;
             patterns.push_back(law.occurs);
             TermList ways;
             for (const Law& other : action->laws) {
                 if (other.occurs == law.occurs)
-                    ways.push_back(terms_.quantified(Op::exists, span_of(other.locals), other.condition));
+                    ways.push_back(terms_.quantified(Op::exists, other.locals, other.condition));
             }
-            add(law.occurs, terms_.disjunction(span_of(ways)), law.axiom.where);
+            add(law.occurs, terms_.disjunction(ways), law.axiom.where);
         }
     }
 
@@ -144,7 +144,7 @@ Term renumbered(Terms& terms, Term term, const Draft& draft) {
     if (!term.has(Op::occurrence)) return term;
     TermList args;
     for (const Term arg : term.args()) args.push_back(renumbered(terms, arg, draft));
-    return terms.with_args(term, span_of(args));
+    return terms.with_args(term, args);
 }
 
 void attempt(const Beliefs& beliefs, const Problem& problem, Budget& budget, const Outside& outside,
@@ -188,7 +188,7 @@ Term with_variables(Terms& terms, Term term) {
     if (!term.has(Op::open)) return term;
     TermList args;
     for (const Term arg : term.args()) args.push_back(with_variables(terms, arg));
-    return terms.with_args(term, span_of(args));
+    return terms.with_args(term, args);
 }
 
 Advice advice_of(const Draft& draft, Phrasebook& book, Terms& terms) {

@@ -139,7 +139,7 @@ void require_action(const Domain& domain, Term action, Position where) {
                          fmt::format("'{}' is not an action{}", action.name(), suggestion(action.name(), names)));
     }
     const TermList patterns = patterns_of(*known);
-    if (!patterns.empty() && std::ranges::count(patterns, action.size(), &Term::size) == 0)
+    if (!patterns.empty() && !std::ranges::contains(patterns, action.size(), &Term::size))
         throw InputError(where, fmt::format("expected {}, found {}", print(patterns[0]), print(action)));
 }
 

@@ -245,7 +245,7 @@ private:
     void read_order(const SExpr& form) {
         const auto id = static_cast<OrderId>(count(form[1]));
         std::vector<Undertaking>& orders = mind_->under_way_;
-        if (id == OrderId() || index(id) > mind_->last_order_ || std::ranges::count(orders, id, &Undertaking::id) > 0)
+        if (id == OrderId() || index(id) > mind_->last_order_ || std::ranges::contains(orders, id, &Undertaking::id))
             form[1].reject("a new order's number");
         const Deed deed{identifier(form[3]), action(form[4]), past(form[6]), duration(form[7])};
         if (deed.action.has(Op::fresh)) form[4].reject("an action without run-time values");

@@ -60,12 +60,12 @@ public:
                                   !theory.domain().derived.contains(present[1].head());
         if (!is_primitive) return Reasoner::lookup(present);
         const Phrase subject = out(present);
-        if (std::ranges::find(consulted, subject) == consulted.end()) consulted.push_back(subject);
+        if (!std::ranges::contains(consulted, subject)) consulted.push_back(subject);
         if (const Phrase value = beliefs_.value(subject)) return in(value);
         if (present != term) return present;
         // The backdrop would take a closed fluent to be false, but the formulas may have settled it.
         const bool is_open =
-            beliefs_.commons.is_closed(subject) && std::ranges::count(background.subjects(), present[1]) == 0;
+            beliefs_.commons.is_closed(subject) && !std::ranges::contains(background.subjects(), present[1]);
         return is_open ? Term() : Reasoner::lookup(present);
     }
 
@@ -135,7 +135,7 @@ private:
         if (term.is(Op::fresh) || (!term.has(Op::occurrence) && !term.has(Op::end))) return term;
         TermList args;
         for (const Term arg : term.args()) args.push_back(presently(arg));
-        return terms.with_args(term, span_of(args));
+        return terms.with_args(term, args);
     }
 
     // A formula about the same fluents, with their arguments worked out.
@@ -180,12 +180,11 @@ std::vector<Phrase> Scene::instances(const Phrase& pattern, const Phrase& condit
     Onlooker& onlooker = *onlooker_;
     const Term shape = onlooker.in(pattern), test = onlooker.in(condition);
     std::vector<Phrase> found;
-    onlooker.evaluator.instances(
-        span_of(free_variables(test)), test, onlooker, {}, [&](const Bindings& bindings, Term met) {
-            const Term instance = met.is(Op::truth) ? onlooker.simplify_term(shape, bindings) : Term();
-            if (instance && instance.is_identifier()) found.push_back(onlooker.out(instance));
-            return true;
-        });
+    onlooker.evaluator.instances(free_variables(test), test, onlooker, {}, [&](const Bindings& bindings, Term met) {
+        const Term instance = met.is(Op::truth) ? onlooker.simplify_term(shape, bindings) : Term();
+        if (instance && instance.is_identifier()) found.push_back(onlooker.out(instance));
+        return true;
+    });
     return found;
 }
 

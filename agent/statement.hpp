@@ -1,6 +1,7 @@
 // The forms in which agents hold facts and goals.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "agent/phrase.hpp"
@@ -33,7 +34,7 @@ struct Objective {
     bool drifts = false;            // its truth may change with the clock alone
 
     bool concerns(const Phrase& subject) const {
-        return vague || !is_fluent(subject) || std::ranges::find(parts, subject, &Statement::subject) != parts.end();
+        return vague || !is_fluent(subject) || std::ranges::contains(parts, subject, &Statement::subject);
     }
 };
 

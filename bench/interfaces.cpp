@@ -85,7 +85,7 @@ public:
         ensure(std::fgets(reply.data(), reply.size(), from_) != nullptr, "hence has stopped");
         const std::string_view line = reply.data();
         ensure(line.starts_with(R"({"ok":true)"), reply.data());
-        return line.find("result") != std::string_view::npos;
+        return line.contains("result");
     }
 
 private:

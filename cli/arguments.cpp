@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
 
+#include <ranges>
+
 #include "cli/command.hpp"
 #include "logic/source.hpp"
 
@@ -24,10 +26,8 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
 }
 
 void require_command(const std::string& name, const std::vector<Command>& commands) {
-    std::vector<std::string_view> names;
-    names.reserve(commands.size());
-    for (const Command& command : commands) names.push_back(command.name);
-    if (std::ranges::count(names, name) > 0) return;
+    const std::vector<std::string_view> names(std::from_range, commands | std::views::transform(&Command::name));
+    if (std::ranges::contains(names, name)) return;
     const std::string hint = suggestion(name, names);
     throw InputError({}, "'" + name + "' is not a command" + (hint.empty() ? "; try --help" : hint));
 }

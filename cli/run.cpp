@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <ranges>
 
 #include "agent/world/simulation.hpp"
 #include "cli/files.hpp"
@@ -28,9 +29,7 @@ std::optional<std::string> prompt_player(std::string_view answer) {
 
 Exit run_world(const RunArguments& arguments) {
     Session session(arguments.session);
-    std::vector<Text> world;
-    world.reserve(arguments.worlds.size());
-    for (const std::string& path : arguments.worlds) world.push_back(read_file(path));
+    std::vector<Text> world(std::from_range, arguments.worlds | std::views::transform(read_file));
     // A person may take as long as they like.
     if (!arguments.player.empty()) session.budget.deadline = Budget::Clock::time_point::max();
     agent::Simulation simulation(

@@ -35,7 +35,7 @@ std::vector<Parameter> SessionArguments::parameters(const std::vector<Parameter>
         {"FILE", &files, "TAL, PDDL or RTS files, which make one theory", {}, true},
         {"--goal", &goal, "A TAL formula, in place of the files' own goal"},
     };
-    all.insert(all.end(), more.begin(), more.end());
+    all.append_range(more);
     all.push_back({"--time-limit", &time_limit, "Give up after this many seconds"});
     all.push_back({"--memory-limit", &memory_limit, "Give up at this many megabytes"});
     all.push_back({"--stats", &stats, "Report sizes, and the time of each phase, on standard error"});

@@ -25,7 +25,7 @@ hence_publish(agent/hence_route.h route.h)
 
 add_library(hence_cpp INTERFACE)
 target_link_libraries(hence_cpp INTERFACE hence_agent hence_route)
-target_compile_features(hence_cpp INTERFACE cxx_std_20)
+target_compile_features(hence_cpp INTERFACE cxx_std_23)
 foreach(target hence_cpp hence_c)
     target_include_directories(${target} INTERFACE
         $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -1,6 +1,7 @@
 #include "extract/links.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hence {
 namespace {
@@ -33,9 +34,9 @@ public:
         for (std::size_t i = lines_.first; i < lines_.end; ++i) read_line(static_cast<LineId>(i));
         CausalLinks result{{}, std::move(owners_)};
         // An increment that is only built on serves whatever reads the total.
-        std::for_each(provisions_.rbegin(), provisions_.rend(), [&](Provision& provision) {
+        for (Provision& provision : provisions_ | std::views::reverse) {
             if (provision.users.empty() && provision.next) provision.users = provisions_[*provision.next].users;
-        });
+        }
         for (Provision& provision : provisions_) {
             for (const std::optional<StepId> user : provision.users) {
                 provision.link.to = user;
@@ -128,7 +129,7 @@ private:
         if (!works_out && line.rule != Rule::and_elim && line.rule != Rule::knows_elim) return false;
         if (!works_out) link.kind = is_loan(line.formula, link.fact) ? Kind::returns : kind_of_effect(line.formula);
         link.fact = line.formula;
-        for (const LineId premise : span_of(line.premises).first(line.premises.size() - 1)) {
+        for (const LineId premise : std::span(line.premises).first(line.premises.size() - 1)) {
             for (const std::size_t origin : origins_[place(premise)]) build_on(provisions_[origin], link);
         }
         provide(id, link);
@@ -138,7 +139,7 @@ private:
     static bool is_loan(Term effect, Term all_effects) {
         const Kind kind = kind_of_effect(effect);
         const TermList others = conjuncts(all_effects);
-        return kind != Kind::gives && std::ranges::any_of(span_of(others), [&](Term other) {
+        return kind != Kind::gives && std::ranges::any_of(others, [&](Term other) {
                    const Kind opposite = kind == Kind::raises ? Kind::lowers : Kind::raises;
                    return kind_of_effect(other) == opposite && other[0][1] == effect[0][1] &&
                           other[1][1] == effect[1][1];
@@ -164,10 +165,8 @@ private:
 
     void inherit(LineId id) {
         auto& origins = origins_[place(id)];
-        for (const LineId premise : proof_[id].premises)
-            origins.insert(origins.end(), origins_[place(premise)].begin(), origins_[place(premise)].end());
-        std::sort(origins.begin(), origins.end());
-        origins.erase(std::unique(origins.begin(), origins.end()), origins.end());
+        for (const LineId premise : proof_[id].premises) origins.append_range(origins_[place(premise)]);
+        sort_unique(origins);
     }
 
     void use_premises(LineId id, std::optional<StepId> user) {

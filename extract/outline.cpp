@@ -8,7 +8,7 @@ namespace {
 bool only_moves(Rule rule) {
     constexpr std::array rules{Rule::forall_elim, Rule::recall,  Rule::ordering, Rule::lasting, Rule::completion,
                                Rule::persistence, Rule::persist, Rule::precedes, Rule::retain};
-    return std::ranges::find(rules, rule) != rules.end();
+    return std::ranges::contains(rules, rule);
 }
 
 // Whether the line takes a part of the premise, or says it again in simpler terms.

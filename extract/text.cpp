@@ -10,7 +10,7 @@ namespace {
 // Readers of the IPC format take only decimals.
 std::string decimal(const Rational& number) {
     const std::string exact = number.to_string();
-    return exact.find('/') == std::string::npos ? exact : fmt::format("{:.6f}", number.to_double());
+    return !exact.contains('/') ? exact : fmt::format("{:.6f}", number.to_double());
 }
 
 std::string remarks(const Occurrence& step, const std::vector<StepId>& earlier, Term planner) {

@@ -21,15 +21,16 @@ Term map_args(Terms& terms, Term term, const Change& change) {
         args.push_back(change(arg));
         changed = changed || args.back() != arg;
     }
-    return changed ? terms.with_args(term, span_of(args)) : term;
+    return changed ? terms.with_args(term, args) : term;
 }
 
 void gather_free(Term term, const Bindings& bindings, TermList& hidden, TermList& found) {
     if (!term.has(Op::variable)) return;
     if (term.is(Op::variable)) {
-        if (!among(hidden, term) && !among(found, term) && !bindings[term]) found.push_back(term);
+        if (!std::ranges::contains(hidden, term) && !std::ranges::contains(found, term) && !bindings[term])
+            found.push_back(term);
     } else if (is_quantifier(term.op())) {
-        hidden.insert(hidden.end(), term.bound().begin(), term.bound().end());
+        hidden.append_range(term.bound());
         gather_free(term.body(), bindings, hidden, found);
         hidden.resize(hidden.size() - term.bound().size());
     } else {
@@ -115,11 +116,11 @@ bool is_ground(Term term, const Bindings& bindings) {
 }
 
 Term for_all(Terms& terms, Term formula, const Bindings& bindings) {
-    return terms.quantified(Op::forall, span_of(free_variables(formula, bindings)), formula);
+    return terms.quantified(Op::forall, free_variables(formula, bindings), formula);
 }
 
 Term for_some(Terms& terms, Term formula, const Bindings& bindings) {
-    return terms.quantified(Op::exists, span_of(free_variables(formula, bindings)), formula);
+    return terms.quantified(Op::exists, free_variables(formula, bindings), formula);
 }
 
 Bindings variables_of(Term pattern) {

@@ -67,11 +67,6 @@ TermList conjuncts(Term formula);
 
 bool contains(Term term, Term part);
 
-template <class Range>
-bool among(const Range& items, Term term) {
-    return std::find(items.begin(), items.end(), term) != items.end();
-}
-
 // Calls `visit` on each part of `term` whose operator is `op`, inner ones first.
 template <class Visit>
 void for_each_part(Term term, Op op, const Visit& visit) {

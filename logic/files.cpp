@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <ranges>
 
 namespace hence {
 
@@ -30,9 +31,7 @@ std::optional<Text> find_include(std::string_view name, std::string_view include
 }
 
 Loaded load_files(const std::vector<std::string>& paths, const std::optional<std::string>& goal) {
-    std::vector<Text> texts;
-    texts.reserve(paths.size());
-    for (const std::string& path : paths) texts.push_back(read_file(path));
+    std::vector<Text> texts(std::from_range, paths | std::views::transform(read_file));
     return load(std::move(texts), {.include = find_include, .goal = goal});
 }
 

@@ -60,11 +60,11 @@ private:
 
     // The quantifier's body, with any variable that the conditions already use renamed.
     Term apart(Term quantifier, std::size_t clause) {
-        const TermList taken = free_variables(terms_.conjunction(span_of(clauses_[clause].conditions)));
+        const TermList taken = free_variables(terms_.conjunction(clauses_[clause].conditions));
         Bindings renaming;
         for (const Term variable : quantifier.bound()) {
             Term fresh = variable;
-            while (among(taken, fresh) || (fresh != variable && contains(quantifier, fresh))) {
+            while (std::ranges::contains(taken, fresh) || (fresh != variable && contains(quantifier, fresh))) {
                 fresh = terms_.variable(fmt::format("{}'", fresh.name()));
             }
             renaming.bind(variable, fresh);
@@ -83,8 +83,8 @@ public:
     std::optional<Law> read(const Clause& clause, Position where) {
         Law law{.occurs = occurs_};
         TermList conditions = clause.conditions;
-        conditions.erase(std::find(conditions.begin(), conditions.end(), occurs_));
-        law.condition = terms_.conjunction(span_of(conditions));
+        conditions.erase(std::ranges::find(conditions, occurs_));
+        law.condition = terms_.conjunction(conditions);
         for (const Term formula : clause.consequences) {
             if (formula.is(Op::truth) || is_timing(formula)) continue;
             std::optional<Effect> effect = read_effect(formula);
@@ -92,7 +92,7 @@ public:
             law.effects.push_back(std::move(*effect));
         }
         drop_needless_occlusion(law.effects);
-        const bool acts_at_start = std::ranges::count(law.effects, Phase::start, &Effect::phase) > 0;
+        const bool acts_at_start = std::ranges::contains(law.effects, Phase::start, &Effect::phase);
         for (const Term condition : conditions) {
             if (is_steadiness(condition) && condition[0][0] == interval_) continue;
             if (!reads_before(condition, acts_at_start ? Phase::start : Phase::finish)) return std::nullopt;
@@ -178,10 +178,10 @@ private:
                 assignments.push_back(assignment->formula);
                 choice.outcomes.push_back(std::move(*assignment));
             }
-            outcomes.push_back(terms_.conjunction(span_of(assignments)));
+            outcomes.push_back(terms_.conjunction(assignments));
         }
         if (outcomes.size() < 2) return std::nullopt;
-        choice.formula = terms_.disjunction(span_of(outcomes));
+        choice.formula = terms_.disjunction(outcomes);
         return choice;
     }
 
@@ -190,8 +190,9 @@ private:
         for (const Effect& effect : effects) {
             if (effect.kind == Effect::Kind::assign && effect.phase == Phase::finish) assigned.push_back(effect.fluent);
         }
-        std::erase_if(effects,
-                      [&](const Effect& e) { return e.kind == Effect::Kind::occlude && among(assigned, e.fluent); });
+        std::erase_if(effects, [&](const Effect& e) {
+            return e.kind == Effect::Kind::occlude && std::ranges::contains(assigned, e.fluent);
+        });
     }
 
     Terms& terms_;
@@ -203,7 +204,7 @@ void state_law(Terms& terms, Law& law) {
     TermList antecedent = conjuncts(law.condition), consequent;
     antecedent.push_back(law.occurs);
     for (const Effect& effect : law.effects) consequent.push_back(effect.formula);
-    const Term body = terms.implies(terms.conjunction(span_of(antecedent)), terms.conjunction(span_of(consequent)));
+    const Term body = terms.implies(terms.conjunction(antecedent), terms.conjunction(consequent));
     law.axiom.formula = for_all(terms, body);
     law.locals.clear();
     for (const Term variable : law.axiom.formula.bound()) {
@@ -248,7 +249,7 @@ void drop_steadiness(Terms& terms, Domain& domain, const Action& action, Law& la
         }
         if (!holds) kept.push_back(condition);
     }
-    law.condition = terms.conjunction(span_of(kept));
+    law.condition = terms.conjunction(kept);
     state_law(terms, law);
     if (law.condition.has(Op::occlude)) domain.unsupported.push_back(law.axiom);
 }
@@ -258,10 +259,10 @@ void restate_conditions(Terms& terms, Domain& domain, Action& action) {
     TermList options;
     for (const Law& law : action.laws) {
         if (law.occurs != action.laws[0].occurs) domain.unsupported.push_back(law.axiom);
-        options.push_back(terms.quantified(Op::exists, span_of(law.locals), law.condition));
+        options.push_back(terms.quantified(Op::exists, law.locals, law.condition));
     }
     const Law& first = action.laws[0];
-    action.requirements.push_back({first.occurs, Phase::start, terms.disjunction(span_of(options)), first.axiom.where});
+    action.requirements.push_back({first.occurs, Phase::start, terms.disjunction(options), first.axiom.where});
 }
 
 bool has_phases(Term formula) {
@@ -324,7 +325,7 @@ void finish_laws(Terms& terms, Domain& domain, bool undisturbed) {
         if (action.requirements.empty() && !action.timings.empty() && !action.laws.empty()) {
             restate_conditions(terms, domain, action);
         }
-        action.requirements.insert(action.requirements.end(), action.timings.begin(), action.timings.end());
+        action.requirements.append_range(action.timings);
         action.timings.clear();
         for (const Requirement& requirement : action.requirements) {
             action.durative = action.durative || requirement.phase != Phase::start || has_phases(requirement.condition);

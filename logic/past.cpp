@@ -1,5 +1,7 @@
 #include "logic/past.hpp"
 
+#include <ranges>
+
 #include "logic/agenda.hpp"
 
 namespace hence {
@@ -53,15 +55,15 @@ Legacy legacy_of(const Theory& theory, Terms& terms) {
     Legacy legacy;
     Set<Term> settled(theory.unknowns().begin(), theory.unknowns().end());
     TermList vague;
-    for (auto write = writes.rbegin(); write != writes.rend(); ++write) {
-        const Term fluent = write->fluent;
+    for (const auto& write : writes | std::views::reverse) {
+        const Term fluent = write.fluent;
         if (theory.stated_value(fluent) || !settled.insert(fluent).second) continue;
         const bool may_be_stale = theory.domain().rate_of(fluent) ||
                                   std::ranges::any_of(vague, [&](Term later) { return may_equal(later, fluent); });
-        if (write->value && !may_be_stale) {
-            legacy.values.push_back(*write);
+        if (write.value && !may_be_stale) {
+            legacy.values.push_back(write);
         } else if (!theory.domain().closed_fluents.contains(fluent.head())) {
-            legacy.doubt = write->where;
+            legacy.doubt = write.where;
         }
         if (!fluent.is_identifier()) vague.push_back(fluent);
     }

@@ -9,14 +9,13 @@ Term precondition_of(Terms& terms, const Action& action, Term occurs) {
         if (requirement.phase == Phase::start && match(requirement.occurs, occurs, bindings))
             parts.push_back(substitute(terms, requirement.condition, bindings));
     }
-    if (!parts.empty()) return terms.conjunction(span_of(parts));
+    if (!parts.empty()) return terms.conjunction(parts);
     for (const Law& law : action.laws) {
         Bindings bindings;
         if (match(law.occurs, occurs, bindings))
-            parts.push_back(
-                substitute(terms, terms.quantified(Op::exists, span_of(law.locals), law.condition), bindings));
+            parts.push_back(substitute(terms, terms.quantified(Op::exists, law.locals, law.condition), bindings));
     }
-    return terms.disjunction(span_of(parts));
+    return terms.disjunction(parts);
 }
 
 }  // namespace hence

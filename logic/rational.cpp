@@ -28,7 +28,7 @@ std::string_view take_digits(std::string_view& text) {
 }
 
 bool take_any(std::string_view& text, std::string_view choices) {
-    if (text.empty() || choices.find(text.front()) == std::string_view::npos) return false;
+    if (text.empty() || !choices.contains(text.front())) return false;
     text.remove_prefix(1);
     return true;
 }

@@ -22,7 +22,7 @@ bool only_defines(const HornRule& rule, Term time, const Domain& domain, const S
         return head[0][0] == time && fluent.is(Op::symbol) && !domain.written.contains(fluent.head()) &&
                !domain.written.contains(Term()) && !primitive.contains(fluent.head());
     }
-    if (head.is(Op::knows)) return among(conjuncts(rule.body), head[2]);
+    if (head.is(Op::knows)) return std::ranges::contains(conjuncts(rule.body), head[2]);
     return head.is(Op::symbol) && contains(head, time);
 }
 
@@ -85,7 +85,7 @@ TermList time_variables(Term formula) {
     TermList found;
     for_each_part(formula, Op::value, [&](Term value) {
         for (const Term variable : free_variables(value[0])) {
-            if (!among(found, variable)) found.push_back(variable);
+            if (!std::ranges::contains(found, variable)) found.push_back(variable);
         }
     });
     return found;
@@ -103,7 +103,7 @@ void add_state_axioms(Terms& terms, Domain& domain, std::span<const Axiom> axiom
     for (const Axiom& axiom : axioms) {
         const Term body = without_foralls(axiom.formula);
         const TermList times = time_variables(body);
-        bool about_one_state = times.size() == 1 && among(free_variables(body), times[0]);
+        bool about_one_state = times.size() == 1 && std::ranges::contains(free_variables(body), times[0]);
         for_each_part(body, Op::value, [&](Term value) { about_one_state = about_one_state && value[0] == times[0]; });
         if (!about_one_state || body.has(Op::clock) || body.has(Op::before)) {
             domain.unsupported.push_back(axiom);

@@ -1,6 +1,7 @@
 // Terms and formulas. They are immutable and shared, so equal ones are the same object and compare in one instruction.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -74,7 +75,7 @@ public:
     Term() = default;
     explicit operator bool() const { return node_ != nullptr; }
     friend bool operator==(Term a, Term b) = default;
-    friend bool operator<(Term a, Term b) { return a.id() < b.id(); }
+    friend auto operator<=>(Term a, Term b) { return a.id() <=> b.id(); }
     friend std::size_t hash_value(Term term) { return term ? term.id() : 0; }
 
     Op op() const { return node_->op; }

@@ -196,7 +196,7 @@ void Theory::set_goal(Term formula, Position where, Term unnamed) {
     const TermList earlier = earlier_times(body);
     Bindings at_end;
     for (const Term time : times) {
-        if (time.is(Op::variable) && !among(earlier, time)) at_end.bind(time, terms_->end());
+        if (time.is(Op::variable) && !std::ranges::contains(earlier, time)) at_end.bind(time, terms_->end());
     }
     body = substitute(*terms_, body, at_end);
     const Term question = unnamed ? replace(*terms_, formula, unnamed, terms_->now()) : formula;

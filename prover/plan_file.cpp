@@ -71,7 +71,7 @@ private:
         const Action& action = action_of(form);
         TermList arguments;
         for (const SExpr& item : form.from(1)) arguments.push_back(argument(item));
-        step.action = terms_.apply(action.name, span_of(arguments));
+        step.action = terms_.apply(action.name, arguments);
         if (next_ < forms_.size() && forms_[next_].text == "[") {
             ++next_;
             const Rational duration = number_before("]", "a duration");

@@ -162,8 +162,7 @@ hence_status hence_agent_ask(hence_agent* agent, const char* question, hence_fin
     return guarded([&] {
         const Finding found = required(agent).ask(text_of(question));
         std::vector<std::string> values;
-        for (const std::vector<std::string>& answer : found.answers)
-            values.insert(values.end(), answer.begin(), answer.end());
+        for (const std::vector<std::string>& answer : found.answers) values.append_range(answer);
         Loan& loan = Loan::renew();
         required(finding) = {static_cast<hence_verdict>(found.verdict), loan.list(found.variables),
                              loan.list(std::move(values))};

@@ -12,7 +12,7 @@ namespace {
 bool is_line_break(char letter) { return letter == '\n' || letter == '\r'; }
 bool is_blank(char letter) { return letter == ' ' || letter == '\t' || is_line_break(letter); }
 
-bool is_map_letter(char letter) { return std::ranges::find(Grid::letters, letter) != Grid::letters.end(); }
+bool is_map_letter(char letter) { return std::ranges::contains(Grid::letters, letter); }
 
 // Hands out a text's words or lines, and can complain at any that it has handed out.
 class Scanner {

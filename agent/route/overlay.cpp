@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "agent/route/reader.hpp"
 #include "agent/route/safety.hpp"
@@ -36,9 +37,7 @@ Cell cell_at(const Grid& grid, const SExpr& x, const SExpr& y) {
 template <class Value>
 const Value& named(const std::map<std::string, Value>& table, const SExpr& form, std::string_view kind) {
     if (const auto found = table.find(name_in(form)); found != table.end()) return found->second;
-    std::vector<std::string_view> names;
-    names.reserve(table.size());
-    for (const auto& [name, value] : table) names.push_back(name);
+    const std::vector<std::string_view> names(std::from_range, table | std::views::keys);
     throw InputError(form.where, fmt::format("there is no {} '{}'{}", kind, form.text, suggestion(form.text, names)));
 }
 
@@ -146,7 +145,7 @@ private:
         "wall, floor, cost, mark, hazard, opening, remove, place, creature or diagonal, with its arguments";
 
     static void mark(Terrain& terrain, const std::string& name) {
-        if (std::ranges::count(terrain.marks, name) == 0) terrain.marks.push_back(name);
+        if (!std::ranges::contains(terrain.marks, name)) terrain.marks.push_back(name);
     }
 
     static Change editing(std::vector<Box> boxes, std::function<void(Terrain&)> edit) {
@@ -219,7 +218,7 @@ private:
             const std::uint32_t id = grid.add_schedule(schedule);
             editing(boxes, [&](Terrain& terrain) {
                 mark(terrain, schedule.name);
-                if (std::ranges::count(terrain.schedules, id) == 0) terrain.schedules.push_back(id);
+                if (!std::ranges::contains(terrain.schedules, id)) terrain.schedules.push_back(id);
             })(grid);
         };
     }

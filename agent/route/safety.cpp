@@ -43,7 +43,7 @@ Safety::Safety(const Grid& grid, const Creature& creature) : grid_(grid), creatu
 
 Safety::Spell Safety::threatens(std::uint32_t hazard, double time) const {
     const Schedule& schedule = grid_.schedules()[hazard];
-    if (std::ranges::count(creature_.ignores, schedule.name) > 0) return {false, forever};
+    if (std::ranges::contains(creature_.ignores, schedule.name)) return {false, forever};
     const auto crossing = std::ranges::upper_bound(crossings_[hazard], time);
     const double until = crossing == crossings_[hazard].end() ? forever : *crossing;
     // The condition is the same all the way to the next crossing, and is safest to read away from both ends.

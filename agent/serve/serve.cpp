@@ -51,7 +51,8 @@ public:
     }
 
     void load() const {
-        const Lore lore = has("text") || !server_.lore ? Lore::from_memory({{"text", text("text")}}) : *server_.lore;
+        const auto read = [&] { return Lore::from_memory({{"text", text("text")}}); };
+        const Lore lore = has("text") || !server_.lore ? read() : *server_.lore;
         server_.crowd = Crowd(lore, settings(server_.defaults));
         server_.lore = lore;
         server_.agents.clear();
@@ -163,7 +164,7 @@ const Operation& operation_of(const Json& fields) {
     }
     for (const auto& item : fields.items()) {
         const std::string& key = item.key();
-        if (key == "op" || key == "id" || (!key.empty() && std::ranges::count(found->fields, key) > 0)) continue;
+        if (key == "op" || key == "id" || (!key.empty() && std::ranges::contains(found->fields, key))) continue;
         throw InputError({}, fmt::format("\"{}\" has no field \"{}\"{}", name, key,
                                          suggestion(key, {found->fields.begin(), found->fields.end()})));
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "agent/reading.hpp"
 #include "agent/route/reader.hpp"
 
@@ -167,9 +169,7 @@ std::vector<Statement> Atlas::chart(const Phrase& name) {
 // Adds the fluent's value for each named place as ?to.
 void Atlas::chart_from(route::Cell start, const route::Creature& creature, const Phrase& fluent, bool is_time,
                        std::vector<Statement>& values) {
-    std::vector<route::Cell> cells;
-    cells.reserve(grid_.places.size());
-    for (const auto& [place, cell] : grid_.places) cells.push_back(cell);
+    const std::vector cells(std::from_range, grid_.places | std::views::values);
     const std::vector<double> arrivals = router_.arrivals(grid_, creature, {start, commons_.time}, cells, budget_);
     for (auto arrival = arrivals.begin(); const auto& [place, cell] : grid_.places) {
         const double length = *arrival++ - commons_.time;

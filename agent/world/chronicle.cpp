@@ -14,7 +14,7 @@ std::string conjugated(std::string_view text) {
     std::string verb(text.substr(0, text.find_first_of(" ,:")));
     const std::string_view rest = text.substr(verb.size());
     const auto is_one_of = [&](std::size_t from_end, std::string_view letters) {
-        return verb.size() >= from_end && letters.find(verb[verb.size() - from_end]) != std::string_view::npos;
+        return verb.size() >= from_end && letters.contains(verb[verb.size() - from_end]);
     };
     if (verb == "have") {
         verb = "ha";

@@ -45,7 +45,7 @@ void Simulation::await(Character& character, Job job) {
     record(Entry::Kind::thought, &character,
            fmt::format("wait for {} to {}", job.order.actor, script_.wording(job.order.action)));
     job.finish = std::numeric_limits<double>::infinity();
-    if (std::ranges::count(waiters_, &character) == 0) waiters_.push_back(&character);
+    if (!std::ranges::contains(waiters_, &character)) waiters_.push_back(&character);
     character.jobs.push_back(std::move(job));
 }
 
@@ -156,7 +156,7 @@ std::vector<std::string> Simulation::surprises_in(Character& character, const Jo
     std::vector<std::string> surprises;
     for (const Phrase& subject : attempt.handled) {
         // What an action under way has taken is not a surprise, and the character takes it back for itself.
-        if (std::ranges::count(job.started, subject, &Change::subject) > 0) continue;
+        if (std::ranges::contains(job.started, subject, &Change::subject)) continue;
         const Phrase value = world_.truth().value(subject);
         const bool is_hidden = !value || (value.is(Op::symbol) && !subject.mentions(character.part.name) &&
                                           world_.can_be_learned(subject));

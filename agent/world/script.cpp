@@ -33,7 +33,7 @@ std::size_t most_outcomes(const Action& action) {
 }
 
 void gather_forms(Text text, const Finder& find, std::deque<Source>& sources, std::vector<SExpr>& forms) {
-    if (std::ranges::count(sources, text.name, &Source::name) > 0) return;
+    if (std::ranges::contains(sources, text.name, &Source::name)) return;
     if (sources.size() >= TalReader::max_includes)
         throw InputError({}, fmt::format("a world may have at most {} files", TalReader::max_includes));
     for (SExpr& form : read_sexprs(sources.emplace_back(std::move(text.name), std::move(text.contents)))) {
@@ -219,8 +219,7 @@ private:
     }
 
     Script::Part& part(const SExpr& form) {
-        if (std::string_view("?$@\":").find(form.word("a name")[0]) != std::string_view::npos ||
-            Rational::parse(form.text))
+        if (std::string_view("?$@\":").contains(form.word("a name")[0]) || Rational::parse(form.text))
             form.reject("a name");
         const Phrase name = book_.name(form.text);
         const auto [place, is_new] = places_.try_emplace(name, script_.cast.size());

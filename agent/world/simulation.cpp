@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "agent/reading.hpp"
 
@@ -43,7 +44,7 @@ void Simulation::choose_cast() {
         if (goal) cast.front().wants.push_back({*goal});
         if (!goal && !player) throw InputError({}, "there is no goal; state one with (goal FORMULA) or :wants");
     }
-    if (player && std::ranges::count(cast, player, &Script::Part::name) == 0) cast.push_back({player});
+    if (player && !std::ranges::contains(cast, player, &Script::Part::name)) cast.push_back({player});
 }
 
 // Finds the resources that are borrowed, and how long the world may keep a character waiting.
@@ -98,10 +99,7 @@ Simulation::Character& Simulation::named(std::string_view name) {
 }
 
 std::vector<std::string> Simulation::cast() const {
-    std::vector<std::string> names;
-    names.reserve(characters_.size());
-    for (const Character& character : characters_) names.push_back(character.name);
-    return names;
+    return {std::from_range, characters_ | std::views::transform(&Character::name)};
 }
 
 std::string Simulation::truth(std::string_view fluent) {

@@ -15,7 +15,7 @@ Simulation::Character* Simulation::companion_of(const Character& character, std:
     const std::size_t first = world_.pick(characters_.size());
     for (std::size_t i = 0; i < characters_.size(); ++i) {
         Character& other = characters_[(first + i) % characters_.size()];
-        if (&other != &character && std::ranges::count(except, other.name) == 0 &&
+        if (&other != &character && !std::ranges::contains(except, other.name) &&
             world_.is_within_earshot(character.part.name, other.part.name))
             return &other;
     }
@@ -103,7 +103,7 @@ void Simulation::converse(Character& character, const Deed& deed, const Conseque
         if (!hearer) continue;
         // By value, since talk may bring up new topics.
         for (const Phrase& subject : std::vector(topics_)) {
-            if (std::ranges::count(names, subject[1].head()) == 0) continue;
+            if (!std::ranges::contains(names, subject[1].head())) continue;
             if (!pass_on(character, *hearer, subject) && hearer != player_) pass_on(*hearer, character, subject);
         }
     }
@@ -111,7 +111,7 @@ void Simulation::converse(Character& character, const Deed& deed, const Conseque
 
 void Simulation::note_topic(const Phrase& subject) {
     for (const Script::Gossip& gossip : script_.gossip) {
-        if (is_fluent(subject) && std::ranges::count(gossip.topics, subject[1].head()) > 0 &&
+        if (is_fluent(subject) && std::ranges::contains(gossip.topics, subject[1].head()) &&
             noted_topics_.insert(subject).second)
             topics_.push_back(subject);
     }

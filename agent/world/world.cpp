@@ -125,7 +125,7 @@ World::Attempt World::attempt(const Deed& deed, Phase phase, bool is_proved) {
     invent_values(attempt.consequences);
     for (const auto& [subject, value] : attempt.consequences.writes) {
         set(subject, value, attempt.changes);
-        if (std::ranges::count(attempt.handled, subject) == 0) attempt.handled.push_back(subject);
+        if (!std::ranges::contains(attempt.handled, subject)) attempt.handled.push_back(subject);
     }
     return attempt;
 }

@@ -71,7 +71,7 @@ private:
     Term opposite(Term formula) { return formula.is(Op::negation) ? formula[0] : terms_.negation(formula); }
 
     bool given(const Context& context, Term formula) const {
-        return among(context.conditions, formula) || among(precondition_, formula);
+        return std::ranges::contains(context.conditions, formula) || std::ranges::contains(precondition_, formula);
     }
 
     // What else must hold, within `context`, for the two to be one fluent. Null if they cannot be.
@@ -113,7 +113,7 @@ private:
             if (given(context, opposite(condition))) return never;
             if (!given(context, condition)) parts->push_back(condition);
         }
-        return terms_.quantified(Op::exists, span_of(remaining), all_of(terms_, *parts));
+        return terms_.quantified(Op::exists, remaining, all_of(terms_, *parts));
     }
 
     void write_delete(const Change& change, std::span<const Change* const> adds) {
@@ -133,7 +133,8 @@ private:
             if (&other != &change) {
                 return other.is_increment() && !meeting(change.context, change.fluent, other).is(Op::falsity);
             }
-            return !std::ranges::all_of(variables, [&](Term v) { return among(change.fluent.args(), v); });
+            return !std::ranges::all_of(variables,
+                                        [&](Term v) { return std::ranges::contains(change.fluent.args(), v); });
         };
         if (variables.empty() || std::ranges::none_of(schema_.changes, meets)) {
             increments.push_back(change);
@@ -153,7 +154,7 @@ private:
             Change instance = change;
             instance.context.variables.pop_back();
             TermList& conditions = instance.context.conditions;
-            conditions.erase(std::find(conditions.begin(), conditions.end(), terms_.apply(type, {variable})));
+            conditions.erase(std::ranges::find(conditions, terms_.apply(type, {variable})));
             for (Term& condition : conditions) condition = replace(terms_, condition, variable, object);
             instance.fluent = replace(terms_, change.fluent, variable, object);
             instance.value = replace(terms_, change.value, variable, object);
@@ -205,7 +206,7 @@ private:
         TermList atoms;
         for (const Choice::Outcome& outcome : choice.outcomes) {
             for (const auto& literal : outcome) {
-                if (!among(atoms, literal.first)) atoms.push_back(literal.first);
+                if (!std::ranges::contains(atoms, literal.first)) atoms.push_back(literal.first);
             }
         }
         return atoms;
@@ -255,7 +256,7 @@ private:
             }
             outcomes.push_back(all_of(terms_, assignments));
         }
-        write(choice.context, terms_.disjunction(span_of(outcomes)));
+        write(choice.context, terms_.disjunction(outcomes));
     }
 
     void split_choice(const Choice& choice, Term equation) {

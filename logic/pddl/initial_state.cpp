@@ -92,11 +92,11 @@ private:
         TermList parts, denied;
         for (const SExpr& item : form.from(1)) {
             const Term part = scope_.condition(item, terms_.now());
-            if (among(parts, part)) continue;
+            if (std::ranges::contains(parts, part)) continue;
             parts.push_back(part);
             denied.push_back(part.is(Op::negation) ? part[0] : terms_.negation(part));
         }
-        theory_.add(terms_.disjunction(span_of(parts)), form.where);
+        theory_.add(terms_.disjunction(parts), form.where);
         for (std::size_t i = 0; i < denied.size(); ++i) {
             for (std::size_t j = i + 1; j < denied.size(); ++j) {
                 theory_.add(terms_.make(Op::disjunction, {denied[i], denied[j]}), form.where);

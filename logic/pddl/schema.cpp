@@ -55,8 +55,8 @@ public:
         } else if (form.starts_with("forall")) {
             const Binder binder =
                 scope_.bind(form.list_of(3, "(forall (VARIABLES) EFFECT)")[1].list("variables").items);
-            context.variables.insert(context.variables.end(), binder.variables.begin(), binder.variables.end());
-            context.conditions.insert(context.conditions.end(), binder.guards.begin(), binder.guards.end());
+            context.variables.append_range(binder.variables);
+            context.conditions.append_range(binder.guards);
             effect(form[2], std::move(context), timed);
             scope_.unbind(binder);
         } else if (form.starts_with("when") && timed) {
@@ -200,7 +200,7 @@ private:
                 if (either) next.push_back(added);
                 for (std::size_t i = 0; !either && i < result.size(); ++i) {
                     next.push_back(result[i]);
-                    next.back().insert(next.back().end(), added.begin(), added.end());
+                    next.back().append_range(added);
                 }
                 if (next.size() > Choice::max_outcomes) {
                     refuse(form.where, fmt::format("effects with over {} outcomes", Choice::max_outcomes));
@@ -249,7 +249,7 @@ Schema read_schema(const ActionForm& form, Term name, Term agent, Scope scope) {
     Terms& terms = schema.scope.terms;
     schema.interval = schema.scope.new_variable("i");
     const Binder parameters = form.parameters != nullptr ? schema.scope.bind(form.parameters->items) : Binder();
-    schema.occurs = terms.make(Op::occurs, {agent, schema.interval, terms.apply(name, span_of(parameters.variables))});
+    schema.occurs = terms.make(Op::occurs, {agent, schema.interval, terms.apply(name, parameters.variables)});
     if (form.durative) schema.scope.duration = terms.make(Op::duration, {schema.interval});
 
     SchemaReader reader(schema);

@@ -36,13 +36,11 @@ void refuse_other_conditions(const SExpr& form) {
 
 }  // namespace
 
-Term all_of(Terms& terms, const TermList& parts) {
-    return terms.conjunction(span_of(conjuncts(terms.conjunction(span_of(parts)))));
-}
+Term all_of(Terms& terms, const TermList& parts) { return terms.conjunction(conjuncts(terms.conjunction(parts))); }
 
 Term universal(Terms& terms, const Binder& binder, Term body) {
     if (binder.variables.empty() || body.is(Op::truth)) return body;
-    return terms.quantified(Op::forall, span_of(binder.variables), terms.implies(all_of(terms, binder.guards), body));
+    return terms.quantified(Op::forall, binder.variables, terms.implies(all_of(terms, binder.guards), body));
 }
 
 Term Scope::new_variable(std::string_view name, Term type) {
@@ -59,7 +57,8 @@ Binder Scope::bind(std::span<const SExpr> typed_variables) {
     for (const auto [item, type_form] : typed_list(typed_variables)) {
         if (!is_variable(*item) || item->text.size() == 1) item->reject("a variable such as ?x");
         const Term word = terms.name(item->text.substr(1));
-        if (among(words, word)) throw InputError(item->where, fmt::format("'{}' is listed twice", item->text));
+        if (std::ranges::contains(words, word))
+            throw InputError(item->where, fmt::format("'{}' is listed twice", item->text));
         words.push_back(word);
         const Term type = signature.type(type_form);
         const Term variable = new_variable(word.name(), type);
@@ -86,7 +85,7 @@ Term Scope::argument(const SExpr& form) {
 Term Scope::atom(const SExpr& form, const Symbol& symbol) {
     TermList arguments;
     for (std::size_t i = 1; i < form.size(); ++i) arguments.push_back(argument(form[i]));
-    return terms.apply(symbol.name, span_of(arguments));
+    return terms.apply(symbol.name, arguments);
 }
 
 Term Scope::primitive_atom(const SExpr& form) {
@@ -100,7 +99,7 @@ Term Scope::condition(const SExpr& form, Term time) {
     if (form.starts_with("and") || form.starts_with("or")) {
         TermList parts;
         for (const SExpr& part : form.from(1)) parts.push_back(condition(part, time));
-        return form.starts_with("and") ? all_of(terms, parts) : terms.disjunction(span_of(parts));
+        return form.starts_with("and") ? all_of(terms, parts) : terms.disjunction(parts);
     }
     if (form.starts_with("not")) return terms.negation(condition(form.list_of(2, "(not CONDITION)")[1], time));
     if (form.starts_with("imply")) {
@@ -122,7 +121,7 @@ Term Scope::quantifier(const SExpr& form, Op op, Term time) {
     unbind(binder);
     if (op == Op::forall) return universal(terms, binder, body);
     // The types come last, so that a more selective table can bind the variables first.
-    return terms.quantified(op, span_of(binder.variables), all_of(terms, {body, all_of(terms, binder.guards)}));
+    return terms.quantified(op, binder.variables, all_of(terms, {body, all_of(terms, binder.guards)}));
 }
 
 bool Scope::names_object(const SExpr& form) const {
@@ -164,7 +163,7 @@ bool Scope::may_be_same(Term a, Term b) const {
     if (a == b) return true;
     if (!a.is(Op::variable)) return b.is(Op::variable) && may_be_same(b, a);
     const auto in_type = [members = signature.members(type_of(a))](Term object) {
-        return std::binary_search(members.begin(), members.end(), object);
+        return std::ranges::binary_search(members, object);
     };
     return b.is(Op::variable) ? std::ranges::any_of(signature.members(type_of(b)), in_type) : in_type(b);
 }

@@ -10,7 +10,7 @@ namespace {
 
 struct SectionKind {
     std::string_view keyword;
-    Sections::List Sections::*list;  // null for what has no bearing on the task
+    Sections::List Sections::* list;  // null for what has no bearing on the task
 };
 
 constexpr std::array<SectionKind, 8> domain_sections{{{":requirements", nullptr},

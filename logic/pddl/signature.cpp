@@ -28,8 +28,7 @@ const auto& look_up(const Table& table, const Terms& terms, const SExpr& word, s
 }
 
 std::string_view new_name(const SExpr& form, std::string_view expected) {
-    if (form.is_list() || std::string_view("?:\"$@").find(form.text[0]) != std::string_view::npos)
-        form.reject(expected);
+    if (form.is_list() || std::string_view("?:\"$@").contains(form.text[0])) form.reject(expected);
     return form.text;
 }
 
@@ -219,11 +218,10 @@ Term Signature::table(const std::vector<std::size_t>& types) {
         waiting.pop_back();
         if (below[type]) continue;
         below[type] = true;
-        members.insert(members.end(), types_[type].objects.begin(), types_[type].objects.end());
-        waiting.insert(waiting.end(), types_[type].children.begin(), types_[type].children.end());
+        members.append_range(types_[type].objects);
+        waiting.append_range(types_[type].children);
     }
-    std::sort(members.begin(), members.end());
-    members.erase(std::unique(members.begin(), members.end()), members.end());
+    sort_unique(members);
 
     const Term name = claim(word, "-type", true);
     theory_.edit_domain().closed_predicates.insert(name);

@@ -125,7 +125,7 @@ private:
         const bool sound = early.empty() && left_open == to;
         if (sound || stretch.empty() || past_define || depth < to ||
             (end == tokens_.size() && !may_repair_end(to - left_open))) {
-            repaired_.insert(repaired_.end(), stretch.begin(), stretch.end());
+            repaired_.append_range(stretch);
             return;
         }
 

@@ -64,8 +64,9 @@ private:
         const Term head = terms_.name(name.word("the action's name"), form.size() == 1);
         TermList parameters;
         if (form.is_list()) formulas_.variables(form.from(1), parameters, preconditions_);
-        if (among(parameters, interval_)) form.reject("parameters other than ?i, which names the action's interval");
-        return terms_.apply(head, span_of(parameters));
+        if (std::ranges::contains(parameters, interval_))
+            form.reject("parameters other than ?i, which names the action's interval");
+        return terms_.apply(head, parameters);
     }
 
     Term point(Op op) { return terms_.make(op, {interval_}); }
@@ -114,7 +115,7 @@ private:
         if (form.starts_with("and") || form.starts_with("oneof")) {
             TermList parts;
             for (const SExpr& part : form.from(1)) parts.push_back(effect(part, before, after));
-            return form.starts_with("and") ? terms_.conjunction(span_of(parts)) : one_of(parts, before);
+            return form.starts_with("and") ? terms_.conjunction(parts) : one_of(parts, before);
         }
         if (form.starts_with("when")) {
             const Term condition = formulas_.formula_at(form.list_of(3, "(when CONDITION EFFECT)")[1], before);
@@ -124,8 +125,8 @@ private:
             TermList bound, guards;
             formulas_.variables(form.list_of(3, "(forall (?VARIABLE...) EFFECT)")[1].list("variables").from(0), bound,
                                 guards);
-            const Term body = terms_.implies(terms_.conjunction(span_of(guards)), effect(form[2], before, after));
-            return terms_.quantified(Op::forall, span_of(bound), body);
+            const Term body = terms_.implies(terms_.conjunction(guards), effect(form[2], before, after));
+            return terms_.quantified(Op::forall, bound, body);
         }
         if (form.starts_with("learn")) {
             const Term fluent = formulas_.fluent_at(form.list_of(2, "(learn FLUENT)")[1], before);
@@ -157,7 +158,7 @@ private:
 
     // An outcome leaves as they were the fluents that only other outcomes set.
     Term one_of(TermList outcomes, Term before) {
-        const TermList assignments = conjuncts(terms_.conjunction(span_of(outcomes)));
+        const TermList assignments = conjuncts(terms_.conjunction(outcomes));
         for (Term& outcome : outcomes) {
             TermList parts = conjuncts(outcome);
             for (const Term other : assignments) {
@@ -166,14 +167,14 @@ private:
                     parts.push_back(terms_.equal(other[0], terms_.value(before, other[0][1])));
                 }
             }
-            outcome = terms_.conjunction(span_of(parts));
+            outcome = terms_.conjunction(parts);
         }
-        return terms_.disjunction(span_of(outcomes));
+        return terms_.disjunction(outcomes);
     }
 
     Term fresh_value(std::string_view stem) {
         Term fresh = terms_.named(Op::fresh, terms_.name(stem == "i" ? "value" : stem));
-        while (among(fresh_values_, fresh))
+        while (std::ranges::contains(fresh_values_, fresh))
             fresh = terms_.named(Op::fresh, terms_.name(fmt::format("{}'", fresh.name())));
         fresh_values_.push_back(fresh);
         return fresh;
@@ -189,12 +190,12 @@ private:
         TermList throughout;
         resources_.expand(theory_.edit_domain(), preconditions_, throughout, effects_);
         for (const Term condition : throughout) require(Phase::throughout, condition, where);
-        const Term precondition = terms_.conjunction(span_of(preconditions_));
+        const Term precondition = terms_.conjunction(preconditions_);
         require(Phase::start, precondition, where);
-        const Term effects = formulas_.anchor_fresh_values(terms_.conjunction(span_of(effects_)), interval_);
+        const Term effects = formulas_.anchor_fresh_values(terms_.conjunction(effects_), interval_);
         const TermList used = locals(effects), known = locals(precondition);
         for (const Term variable : used) {
-            if (!among(known, variable)) {
+            if (!std::ranges::contains(known, variable)) {
                 throw InputError(where,
                                  fmt::format("an effect uses ?{}, which is neither a parameter nor in the precondition",
                                              variable.name()));
@@ -206,7 +207,7 @@ private:
             if (!used.empty() && !locals(part).empty()) antecedent.push_back(part);
         }
         antecedent.push_back(occurs_);
-        theory_.add(terms_.implies(terms_.conjunction(span_of(antecedent)), effects), where);
+        theory_.add(terms_.implies(terms_.conjunction(antecedent), effects), where);
     }
 
     FormulaReader& formulas_;

@@ -22,10 +22,9 @@ public:
         if (op && is_quantifier(*op)) return quantifier(form, *op);
         TermList args;
         for (const SExpr& item : form.from(1)) args.push_back(read(item, names_own_symbol(op, args.size())));
-        if (op) return terms_.make(*op, span_of(args));
-        if (head[0] == '$' && args.size() == 1)
-            return terms_.named(Op::fresh, terms_.name(head.substr(1)), span_of(args));
-        return terms_.apply(terms_.name(head), span_of(args));
+        if (op) return terms_.make(*op, args);
+        if (head[0] == '$' && args.size() == 1) return terms_.named(Op::fresh, terms_.name(head.substr(1)), args);
+        return terms_.apply(terms_.name(head), args);
     }
 
 private:
@@ -40,17 +39,18 @@ private:
             if (!item.text.starts_with('?')) item.reject("a variable");
             variables.push_back(terms_.variable(item.text.substr(1)));
         }
-        bound_.insert(bound_.end(), variables.begin(), variables.end());
+        bound_.append_range(variables);
         const Term body = read(form[2]);
         bound_.resize(bound_.size() - variables.size());
-        return terms_.quantified(op, span_of(variables), body);
+        return terms_.quantified(op, variables, body);
     }
 
     Term word(const SExpr& form) {
         const std::string_view name = form.text.substr(1);
         switch (form.text[0]) {
             case '?':
-                return terms_.named(among(bound_, terms_.variable(name)) ? Op::variable : Op::open, terms_.name(name));
+                return terms_.named(std::ranges::contains(bound_, terms_.variable(name)) ? Op::variable : Op::open,
+                                    terms_.name(name));
             case '@': return terms_.named(Op::parameter, terms_.name(name));
             case '$': return run_time_value(name);
             default: break;

@@ -17,7 +17,7 @@ public:
         if (!is_connective(whole.op())) return whole;
         TermList parts;
         for (const Term part : whole.args()) parts.push_back(formula(part));
-        return terms_.with_args(whole, span_of(parts));
+        return terms_.with_args(whole, parts);
     }
 
 private:
@@ -65,7 +65,7 @@ private:
                 return;
             }
         }
-        const Term given = terms_.conjunction(span_of(rest));
+        const Term given = terms_.conjunction(rest);
         const Term claimed = claim ? formula(substitute(terms_, claim, bindings)) : given;
         instances.push_back(claim && !rest.empty() ? terms_.implies(given, claimed) : claimed);
     }

@@ -47,11 +47,13 @@ public:
             (term.is(Op::equal) && std::ranges::any_of(args, is_numeric))) {
             for (Term& arg : args) arg = is_time(arg) ? terms_.make(Op::clock, {arg}) : arg;
         }
-        return terms_.with_args(term, span_of(args));
+        return terms_.with_args(term, args);
     }
 
 private:
-    bool is_time(Term term) const { return is_time_point(term.op()) || (term.is(Op::variable) && among(times_, term)); }
+    bool is_time(Term term) const {
+        return is_time_point(term.op()) || (term.is(Op::variable) && std::ranges::contains(times_, term));
+    }
 
     Terms& terms_;
     TermList times_;
@@ -152,12 +154,12 @@ Term FormulaReader::quantifier(const SExpr& form, Op op) {
     TermList bound, guards;
     variables(form[1].is_list() ? form[1].from(0) : std::span(&form[1], 1), bound, guards);
     Term body = formula(form[2]);
-    if (!guards.empty() && op == Op::forall) body = terms_.implies(terms_.conjunction(span_of(guards)), body);
+    if (!guards.empty() && op == Op::forall) body = terms_.implies(terms_.conjunction(guards), body);
     if (!guards.empty() && op == Op::exists) {
         guards.push_back(body);
-        body = terms_.conjunction(span_of(guards));
+        body = terms_.conjunction(guards);
     }
-    return terms_.quantified(op, span_of(bound), body);
+    return terms_.quantified(op, bound, body);
 }
 
 void FormulaReader::variables(std::span<const SExpr> forms, TermList& variables, TermList& guards) {
@@ -175,7 +177,7 @@ void FormulaReader::variables(std::span<const SExpr> forms, TermList& variables,
         }
         if (!forms[i].text.starts_with('?')) forms[i].reject("a variable such as ?x");
         const Term variable = word(forms[i]);
-        if (among(variables, variable)) forms[i].reject("a variable that is not already in this list");
+        if (std::ranges::contains(variables, variable)) forms[i].reject("a variable that is not already in this list");
         variables.push_back(variable);
     }
 }
@@ -196,10 +198,10 @@ Term FormulaReader::builtin(const SExpr& form, Op op) {
             args.push_back(op == Op::occurs ? term_at(item, {}) : term(item));
         }
     }
-    if (op == Op::conjunction) return terms_.conjunction(span_of(args));
-    if (op == Op::disjunction) return terms_.disjunction(span_of(args));
+    if (op == Op::conjunction) return terms_.conjunction(args);
+    if (op == Op::disjunction) return terms_.disjunction(args);
     if (op == Op::equal && args[0].is(Op::value)) check_value(args[0][1], args[1], form[2]);
-    return terms_.make(op, span_of(args));
+    return terms_.make(op, args);
 }
 
 Term FormulaReader::term(const SExpr& form) {
@@ -241,12 +243,11 @@ Term FormulaReader::arithmetic(const SExpr& form, Op op) {
 Term FormulaReader::application(const SExpr& form) {
     if (form.size() == 0) form.reject("a name and its arguments");
     const std::string_view name = form[0].word("a name");
-    if (std::string_view("?$@\"").find(name[0]) != std::string_view::npos || read_number(form[0]))
-        form[0].reject("a name");
+    if (std::string_view("?$@\"").contains(name[0]) || read_number(form[0])) form[0].reject("a name");
     const Term head = terms_.name(name, form.size() == 1);
     TermList args;
     for (const SExpr& item : form.from(1)) args.push_back(term(item));
-    return terms_.apply(head, span_of(args));
+    return terms_.apply(head, args);
 }
 
 Term FormulaReader::word(const SExpr& form) {

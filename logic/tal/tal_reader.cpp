@@ -50,7 +50,7 @@ void TalReader::include(const SExpr& form, bool from_library) {
     from_library = from_library || text;
     if (!text && options_.include) text = options_.include(name, form.where.source->name());
     if (!text) throw InputError(form[1].where, fmt::format("cannot find {}", quoted));
-    if (std::ranges::find(included_, text->name) != included_.end()) return;
+    if (std::ranges::contains(included_, text->name)) return;
     if (included_.size() >= max_includes) {
         throw InputError(form.where, fmt::format("more files are included than the limit of {}", max_includes));
     }
@@ -91,7 +91,7 @@ void TalReader::set_goal(const std::vector<const SExpr*>& forms, Position where)
     TermList parts;
     for (const SExpr* form : forms) parts.push_back(formulas_.formula_at(*form, time));
     const bool is_named = std::ranges::any_of(forms, [](const SExpr* form) { return has_word(*form, "?t"); });
-    theory_.set_goal(terms_.conjunction(span_of(parts)), where, is_named ? Term() : time);
+    theory_.set_goal(terms_.conjunction(parts), where, is_named ? Term() : time);
 }
 
 // (sort NAME MEMBER...), where a member may be a sort declared earlier.
@@ -264,10 +264,10 @@ void TalReader::define(const SExpr& form) {
     const Term time = terms_.variable("t");
     TermList parameters, parts;
     if (form[1].is_list()) formulas_.variables(form[1].from(1), parameters, parts);
-    if (among(parameters, time)) form[1].reject("parameters other than ?t, which names the time");
+    if (std::ranges::contains(parameters, time)) form[1].reject("parameters other than ?t, which names the time");
     parts.push_back(formulas_.formula_at(form[2], time));
-    const Term fluent = terms_.apply(terms_.name(name_of(form[1]).text), span_of(parameters));
-    const Term body = terms_.conjunction(span_of(parts));
+    const Term fluent = terms_.apply(terms_.name(name_of(form[1]).text), parameters);
+    const Term body = terms_.conjunction(parts);
     bool about_now = !body.has(Op::knows) && !body.has(Op::occurs) && !body.has(Op::clock);
     for_each_part(body, Op::value,
                   [&](Term value) { about_now = about_now && value[0] == time && value[1].is(Op::symbol); });

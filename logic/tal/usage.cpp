@@ -10,14 +10,14 @@ bool is_formula_word(std::string_view name) {
     constexpr auto words = std::to_array<std::string_view>(
         {"between", "decrease", "holds", "increase", "knows-whether", "learn", "observe", "oneof", "quote", "when"});
     const std::string folded = fold_case(name);
-    return operator_named(folded) || std::ranges::count(words, folded) > 0;
+    return operator_named(folded) || std::ranges::contains(words, folded);
 }
 
 bool is_statement_word(std::string_view name) {
     constexpr auto words = std::to_array<std::string_view>(
         {"action", "always", "closed", "concurrent", "default-cost", "define", "fluent", "goal", "include", "initially",
          "minimize", "planner", "predicate", "rate", "separation", "sort", "unknown"});
-    return std::ranges::count(words, fold_case(name)) > 0;
+    return std::ranges::contains(words, fold_case(name));
 }
 
 Usage::Usage(const Theory& theory) {

@@ -70,7 +70,7 @@ private:
         }
         TermList arguments;
         for (const Term argument : term.args()) arguments.push_back(timeless(argument, time, is_connective(term.op())));
-        return terms_.with_args(term, span_of(arguments));
+        return terms_.with_args(term, arguments);
     }
 
     void write_settings() {
@@ -106,7 +106,7 @@ private:
         for (const auto& [name, arity] : usage_.fluents) {
             TermList parameters;
             for (std::size_t i = 1; i <= arity; ++i) parameters.push_back(terms_.variable(fmt::format("x{}", i)));
-            fluents.push_back(print(terms_.apply(name, span_of(parameters))));
+            fluents.push_back(print(terms_.apply(name, parameters)));
         }
         for (const Term name : usage_.predicates) {
             if (!closed.contains(name)) predicates.emplace_back(name.name());
@@ -132,7 +132,7 @@ private:
 
     // Whether `(action ...)` can say all that there is to say: one pattern, and no effects but plain assignments.
     bool fits_action_form(const Action& action) {
-        if (!declared_ || std::ranges::count(action.requirements, Phase::start, &Requirement::phase) == 0) return false;
+        if (!declared_ || !std::ranges::contains(action.requirements, Phase::start, &Requirement::phase)) return false;
         const Term occurs = action.requirements[0].occurs;
         const auto fits_law = [&](const Law& law) {
             return law.occurs == occurs && !law.axiom.formula.has(Op::fresh) &&
@@ -146,7 +146,7 @@ private:
 
     void clause(std::string_view keyword, const TermList& parts) {
         if (parts.empty()) return;
-        const std::string joined = print_wrapped(terms_.conjunction(span_of(parts)), line_width, keyword.size() + 3);
+        const std::string joined = print_wrapped(terms_.conjunction(parts), line_width, keyword.size() + 3);
         text_ += fmt::format("\n  {} {}", keyword, joined);
     }
 
@@ -181,7 +181,7 @@ private:
 
     template <class Test>
     static Term take_first(TermList& terms, const Test& test) {
-        const auto found = std::find_if(terms.begin(), terms.end(), test);
+        const auto found = std::ranges::find_if(terms, test);
         if (found == terms.end()) return {};
         const Term taken = *found;
         terms.erase(found);
@@ -198,9 +198,9 @@ private:
                 return sorted && atom.is(Op::symbol) && sorts_.contains(atom.head()) && atom.size() == 1 &&
                        atom[0] == parameter;
             };
-            std::reverse(conditions.begin(), conditions.end());
+            std::ranges::reverse(conditions);
             const Term guard = take_first(conditions, is_guard);
-            std::reverse(conditions.begin(), conditions.end());
+            std::ranges::reverse(conditions);
             sorted = static_cast<bool>(guard);
             text += fmt::format(" {}{}{}", print(parameter), guard ? " - " : "", guard ? guard.name() : "");
         }
@@ -216,10 +216,10 @@ private:
             }
             if (parts.empty()) continue;
             if (!law.condition.is(Op::truth)) {
-                parts = {terms_.apply(terms_.name("when"),
-                                      {timeless(law.condition, before), terms_.conjunction(span_of(parts))})};
+                parts = {
+                    terms_.apply(terms_.name("when"), {timeless(law.condition, before), terms_.conjunction(parts)})};
             }
-            for (const Term part : parts) written.push_back(terms_.quantified(Op::forall, span_of(law.locals), part));
+            for (const Term part : parts) written.push_back(terms_.quantified(Op::forall, law.locals, part));
         }
         return written;
     }

@@ -100,14 +100,14 @@ private:
             TermList others;
             const TermList times = time_variables(goal.body());
             for (const Term variable : goal.bound()) {
-                if (!among(times, variable) || plan.precedence.size() == max_nodes) {
+                if (!std::ranges::contains(times, variable) || plan.precedence.size() == max_nodes) {
                     others.push_back(variable);
                     continue;
                 }
                 conditions_.note_gap();  // it might as well be t-now, or the same as another
                 moments.bind(variable, terms_.make(Op::start, {conditions_.interval_of(plan.precedence.add())}));
             }
-            goal = terms_.quantified(Op::exists, span_of(others), substitute(terms_, goal.body(), moments));
+            goal = terms_.quantified(Op::exists, others, substitute(terms_, goal.body(), moments));
         }
         return conditions_.require(plan, goal, true, {.at = Node::end});
     }
@@ -208,8 +208,7 @@ private:
             if (initial.value.op() < Op::truth) identifiers_.push_back(initial.value);
         }
         identifiers_.push_back(terms_.name("anything"));
-        std::sort(identifiers_.begin(), identifiers_.end());
-        identifiers_.erase(std::unique(identifiers_.begin(), identifiers_.end()), identifiers_.end());
+        sort_unique(identifiers_);
         return identifiers_;
     }
 
@@ -218,7 +217,7 @@ private:
         Advice advice = advise(plan);
         TermList actions;
         for (const AdvisedStep& step : advice.steps) actions.push_back(step.action);
-        if (!tried_.insert(terms_.make(Op::conjunction, span_of(actions))).second) return false;
+        if (!tried_.insert(terms_.make(Op::conjunction, actions)).second) return false;
         try {
             narration::narrate(query_, advice);
         } catch (const Rejected&) {
@@ -262,7 +261,7 @@ private:
         if (is_unknown(term)) return terms_.named(Op::variable, term.head());
         TermList args;
         for (const Term arg : term.args()) args.push_back(named(arg, names));
-        return terms_.with_args(term, span_of(args));
+        return terms_.with_args(term, args);
     }
 
     Query& query_;

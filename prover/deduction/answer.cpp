@@ -31,7 +31,7 @@ public:
           stated_(stated),
           variables_(free_variables(stated)),
           times_(time_variables(stated)),
-          question_(terms_.quantified(Op::exists, span_of(variables_), stated)),
+          question_(terms_.quantified(Op::exists, variables_, stated)),
           chronicle_(query, question_),
           reasoner_(chronicle_.reasoner()),
           scribe_(terms_, reasoner_.writer.proof) {
@@ -79,18 +79,16 @@ private:
             const Term simple = variables_.empty() || value.has(Op::variable) ? Term() : reasoner_.simplify_term(value);
             if (simple && simple.is(Op::value)) reasoner_.background.solve_for(simple);
         });
-        reasoner_.evaluator.instances(
-            span_of(variables_), stated_, reasoner_, {}, [&](const Bindings& bindings, Term met) {
-                TermList values;
-                for (const Term variable : variables_) values.push_back(bindings[variable]);
-                const bool named = std::ranges::all_of(span_of(values), is_name);
-                const auto is_open = [](Term value) { return value && !is_name(value); };
-                asks_open_value_ =
-                    asks_open_value_ || (met.is(Op::truth) && std::ranges::any_of(span_of(values), is_open));
-                exhaustive = exhaustive && named && met.is(Op::truth);
-                if (named && met.is(Op::truth)) candidates.push_back(std::move(values));
-                return true;
-            });
+        reasoner_.evaluator.instances(variables_, stated_, reasoner_, {}, [&](const Bindings& bindings, Term met) {
+            TermList values;
+            for (const Term variable : variables_) values.push_back(bindings[variable]);
+            const bool named = std::ranges::all_of(values, is_name);
+            const auto is_open = [](Term value) { return value && !is_name(value); };
+            asks_open_value_ = asks_open_value_ || (met.is(Op::truth) && std::ranges::any_of(values, is_open));
+            exhaustive = exhaustive && named && met.is(Op::truth);
+            if (named && met.is(Op::truth)) candidates.push_back(std::move(values));
+            return true;
+        });
         for (const TermList& values : in_order(std::move(candidates))) {
             if (!is_new(values)) continue;
             if (const auto line = reasoner_.establish(instance_for(values))) accept(values, *line);
@@ -105,9 +103,8 @@ private:
         complete_ = refuter.run(allowance.part(listing_work / 2)) == Refuter::Result::saturated;
         auto [candidates, exhaustive] = refuter.examples(question_, allowance);
         complete_ = complete_ && exhaustive;
-        std::erase_if(candidates, [&](const TermList& values) {
-            return !std::ranges::all_of(span_of(values), is_name) || !is_new(values);
-        });
+        std::erase_if(candidates,
+                      [&](const TermList& values) { return !std::ranges::all_of(values, is_name) || !is_new(values); });
 
         // What the model was forced into need not be found again for each candidate.
         std::vector<Term> atoms;
@@ -134,8 +131,7 @@ private:
         if (no.line) return conclude(*no.line);
         if (!yes.line) return unproved(yes, no);
         const Line& last = scribe_.proof()[*yes.line];
-        if (variables_.empty() || last.rule != Rule::exists_intro ||
-            !std::ranges::all_of(span_of(last.terms), is_name)) {
+        if (variables_.empty() || last.rule != Rule::exists_intro || !std::ranges::all_of(last.terms, is_name)) {
             return conclude(*yes.line);
         }
         accept({last.terms.begin(), last.terms.end()}, last.premises[0]);
@@ -149,7 +145,7 @@ private:
         }
         Bindings present;
         for (const Term variable : variables_) {
-            if (among(times_, variable)) present.bind(variable, terms_.now());
+            if (std::ranges::contains(times_, variable)) present.bind(variable, terms_.now());
         }
         const narration::Writer::Draft scratch(reasoner_.writer);
         if (present.size() > 0 && reasoner_.simplify(stated_, present).is(Op::falsity)) {
@@ -164,12 +160,12 @@ private:
     }
 
     Term instance_for(const TermList& values) {
-        return variables_.empty() ? stated_ : instance(terms_, question_, span_of(values));
+        return variables_.empty() ? stated_ : instance(terms_, question_, values);
     }
 
     std::vector<TermList> in_order(std::vector<TermList> candidates) const {
         if (times_.empty()) return candidates;
-        const auto column = std::find(variables_.begin(), variables_.end(), times_.front()) - variables_.begin();
+        const auto column = std::ranges::find(variables_, times_.front()) - variables_.begin();
         if (column == std::ssize(variables_)) return candidates;
         std::ranges::stable_sort(
             candidates, {}, [&](const TermList& values) { return reasoner_.story.timeline().find(values[column]); });
@@ -180,9 +176,9 @@ private:
     Term gist(const TermList& values) {
         TermList kept;
         for (std::size_t i = 0; i < values.size(); ++i) {
-            if (!among(times_, variables_[i])) kept.push_back(values[i]);
+            if (!std::ranges::contains(times_, variables_[i])) kept.push_back(values[i]);
         }
-        return terms_.make(Op::conjunction, span_of(kept));
+        return terms_.make(Op::conjunction, kept);
     }
 
     bool is_new(const TermList& values) { return !gists_.contains(gist(values)); }
@@ -206,7 +202,7 @@ private:
             const LineId all = scribe_.add(Rule::and_intro, terms_.conjunction(formulas), lines);
             example = scribe_.add(Rule::and_elim, formulas.front(), {all});
         }
-        Reply result = conclude(scribe_.add(Rule::exists_intro, question_, {example}, span_of(found_.front().values)));
+        Reply result = conclude(scribe_.add(Rule::exists_intro, question_, {example}, found_.front().values));
 
         // Pruning has moved the lines.
         const Proof& proof = result.theorem->proof();

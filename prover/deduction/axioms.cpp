@@ -54,7 +54,7 @@ std::vector<LineId> Relevance::with_facts() const {
         if (!covers(initial.fluent.head())) continue;
         add(query_.terms.equal(query_.terms.value(query_.terms.now(), initial.fluent), initial.value));
     }
-    lines.insert(lines.end(), chosen_.begin(), chosen_.end());
+    lines.append_range(chosen_);
     query_.budget.spend(4 * lines.size() + theory.initial_values().size() / 4);
     return lines;
 }

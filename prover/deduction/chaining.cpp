@@ -125,7 +125,7 @@ private:
         if (goal.is(Op::exists)) {
             Bindings renaming;
             const TermList witnesses = unifier_.rename(goal.bound(), renaming);
-            return solve(substitute(terms_, goal.body(), renaming), parent, by(Rule::exists_intro, span_of(witnesses)));
+            return solve(substitute(terms_, goal.body(), renaming), parent, by(Rule::exists_intro, witnesses));
         }
         const Term atom = goal.is(Op::negation) ? goal[0] : goal;
         if (is_connective(atom.op())) return false;
@@ -136,7 +136,7 @@ private:
     }
 
     bool solve_each(Term conjunction, const SmallVector<LineId>& parts, const Ancestor* parent, const Next& next) {
-        if (parts.size() == conjunction.size()) return next(scribe_.add(Rule::and_intro, conjunction, span_of(parts)));
+        if (parts.size() == conjunction.size()) return next(scribe_.add(Rule::and_intro, conjunction, parts));
         return solve(conjunction[parts.size()], parent, [&](LineId part) {
             SmallVector<LineId> more = parts;
             more.push_back(part);
@@ -149,9 +149,8 @@ private:
         const Term result = unifier_.unknown(terms_.variable("value"));
         return solve(terms_.equal(value, result), parent, [&](LineId equation) {
             if (unifier_.resolve(result).has(Op::value)) return false;
-            return solve(replace(terms_, goal, value, result), parent, [&](LineId line) {
-                return next(scribe_.add(Rule::equal_elim, goal, {equation, line}));
-            });
+            return solve(replace(terms_, goal, value, result), parent,
+                         [&](LineId line) { return next(scribe_.add(Rule::equal_elim, goal, {equation, line})); });
         });
     }
 
@@ -199,7 +198,7 @@ private:
         const Elimination& step = path.front();
         const auto rest = path.subspan(1);
         if (!step.antecedent)
-            return follow(scribe_.add(step.rule, step.conclusion, {line}, span_of(step.terms)), rest, goal, next);
+            return follow(scribe_.add(step.rule, step.conclusion, {line}, step.terms), rest, goal, next);
         return solve(step.antecedent, &goal, [&](LineId antecedent) {
             return follow(scribe_.add(step.rule, step.conclusion, {line, antecedent}), rest, goal, next);
         });

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::uint64_t consistency_work = 100'000;
 
-void sort_uniquely(std::vector<Term>& terms) {
-    std::sort(terms.begin(), terms.end());
-    terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
-}
-
 // Whether the axiom is a rule that concludes an atom of which the question does not speak.
 bool leads_elsewhere(Terms& terms, Term axiom, Term question) {
     const std::optional<HornRule> rule = as_horn_rule(terms, {axiom});
@@ -84,8 +79,8 @@ std::vector<LineId> Chronicle::hypotheses() {
             if (write.fluent.is_identifier() && relevance.covers(write.fluent.head())) fluents.push_back(write.fluent);
         }
     }
-    sort_uniquely(fluents);
-    sort_uniquely(points);
+    sort_unique(fluents);
+    sort_unique(points);
     std::erase_if(points, [&](Term point) { return !timeline.find(point); });
     std::ranges::sort(points, {}, [&](Term point) { return timeline.place(point); });
     for (const Term fluent : fluents) trace(fluent, points, lines);

@@ -54,7 +54,7 @@ private:
             for (const Term part : formula.args()) admit(scribe_.add(Rule::and_elim, part, {line}));
         } else if (formula.is(Op::exists)) {
             const TermList names = scribe_.new_names(formula);
-            admit(scribe_.add(Rule::exists_elim, instance(terms_, formula, span_of(names)), {line}, span_of(names)));
+            admit(scribe_.add(Rule::exists_elim, instance(terms_, formula, names), {line}, names));
         } else {
             available_.push_back(line);
         }
@@ -92,13 +92,13 @@ private:
             if (!line) return {};
             premises.push_back(*line);
         }
-        return scribe_.add(rule, goal, span_of(premises));
+        return scribe_.add(rule, goal, premises);
     }
 
     std::optional<LineId> prove_for_all(Term goal, bool may_split) {
         const TermList names = scribe_.new_names(goal);
-        const LineId fix = scribe_.add(Rule::fix, terms_.boolean(true), {}, span_of(names));
-        const std::optional<LineId> each = prove(instance(terms_, goal, span_of(names)), may_split);
+        const LineId fix = scribe_.add(Rule::fix, terms_.boolean(true), {}, names);
+        const std::optional<LineId> each = prove(instance(terms_, goal, names), may_split);
         return each ? std::optional(scribe_.add(Rule::forall_intro, goal, {fix, *each})) : std::nullopt;
     }
 

@@ -17,7 +17,7 @@ std::vector<bool> support(const Proof& proof, std::size_t first, LineId last) {
     for (std::size_t i = proof.lines.size(); i-- > first;) {
         const Line& line = proof.lines[i];
         const auto is_mentioned = [&](Term name) { return mentioned.contains(name); };
-        if (line.rule == Rule::exists_elim && std::any_of(line.terms.begin(), line.terms.end(), is_mentioned)) {
+        if (line.rule == Rule::exists_elim && std::ranges::any_of(line.terms, is_mentioned)) {
             needed[i] = true;
         }
         if (!needed[i]) continue;

@@ -64,7 +64,7 @@ Term Unifier::resolve(Term term) const {
     if (term.is(Op::variable) || !term.has(Op::variable)) return term;
     TermList args;
     for (const Term arg : term.args()) args.push_back(resolve(arg));
-    return std::ranges::equal(span_of(args), term.args()) ? term : terms_.with_args(term, span_of(args));
+    return std::ranges::equal(args, term.args()) ? term : terms_.with_args(term, args);
 }
 
 void Unifier::undo(Mark mark) {

@@ -181,7 +181,7 @@ Term Achievers::loosened(Term term) {
     if (!term.is(Op::symbol)) return unifier_.unknown(terms_.variable("value"));
     TermList args;
     for (const Term arg : term.args()) args.push_back(loosened(arg));
-    return terms_.with_args(term, span_of(args));
+    return terms_.with_args(term, args);
 }
 
 }  // namespace hence::explain

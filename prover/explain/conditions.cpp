@@ -47,7 +47,7 @@ bool Conditions::is_listed(Term predicate) const {
 
 Term Conditions::renamed(Term term) {
     Bindings renaming;
-    unifier.rename(span_of(free_variables(term)), renaming);
+    unifier.rename(free_variables(term), renaming);
     return substitute(terms_, term, renaming);
 }
 
@@ -98,8 +98,7 @@ void Conditions::add_occurrence(std::vector<Way>& ways, Term occurs, Phase phase
             part = replace(terms_, part, terms_.make(point, {occurs[1]}), terms_.end());
         if (part.is(Op::exists) || !contains(part, occurs[1])) group.push_back(part);
     }
-    add_ways(ways, {Way::Kind::action, occurs[2], where}, terms_.conjunction(span_of(at_once)),
-             terms_.conjunction(span_of(later)));
+    add_ways(ways, {Way::Kind::action, occurs[2], where}, terms_.conjunction(at_once), terms_.conjunction(later));
 }
 
 void Conditions::add_ways(std::vector<Way>& ways, Way model, Term at_once, Term later) {
@@ -126,7 +125,7 @@ bool Conditions::add_instances(std::vector<Way>& ways, const Way& way, std::span
     const Term condition = terms_.conjunction(fixed);
     std::vector<Bindings> instances;
     deduction::NothingGiven unaided;
-    evaluator_.instances(span_of(free_variables(condition)), condition, unaided, {}, [&](const Bindings& values, Term) {
+    evaluator_.instances(free_variables(condition), condition, unaided, {}, [&](const Bindings& values, Term) {
         const auto is_unlisted = [&](Term part) {
             if (!part.is(Op::symbol) || !is_listed(part.head())) return false;
             const Term atom = substitute(terms_, part, values);

@@ -40,7 +40,7 @@ Words read_words(Query& query) {
 template <class Visit>
 void for_each_slip(const std::string& word, const Visit& visit) {
     constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz-_";
-    const auto is_letter = [&](std::size_t i) { return i < word.size() && letters.find(word[i]) != std::string::npos; };
+    const auto is_letter = [&](std::size_t i) { return i < word.size() && letters.contains(word[i]); };
     std::string slip;
     const auto visit_with = [&](std::size_t at, std::size_t dropped, std::string_view added) {
         visit(slip.assign(word).replace(at, dropped, added));

@@ -19,7 +19,7 @@ Term copied(Terms& terms, Term term) {
         return terms.variable(fmt::format("{}#{}", term.name(), term[0].number().to_string()));
     TermList args;
     for (const Term arg : term.args()) args.push_back(copied(terms, arg));
-    return terms.named(term.op(), term.head() ? terms.name(term.name(), term.bracketed()) : Term(), span_of(args));
+    return terms.named(term.op(), term.head() ? terms.name(term.name(), term.bracketed()) : Term(), args);
 }
 
 // As an author would put it: there is an identifier that the agent knows the value to be.
@@ -29,7 +29,7 @@ Term as_goal(Terms& terms, std::span<const Term> conditions) {
         const Term part = copied(terms, condition), name = terms.variable(fmt::format("#{}", parts.size()));
         parts.push_back(is_naming(part) ? knows_value(terms, part[0], part[1], part[2][0], name) : part);
     }
-    return terms.conjunction(span_of(parts));
+    return terms.conjunction(parts);
 }
 
 }  // namespace

@@ -176,9 +176,9 @@ bool Relevance::matters(Fact fact) const {
 
 template <class T, class Test>
 void Relevance::filter(Slice<T>& items, const Test& keeps) {
-    if (std::all_of(items.begin(), items.end(), keeps)) return;
+    if (std::ranges::all_of(items, keeps)) return;
     SmallVector<T, 8> kept;
-    std::copy_if(items.begin(), items.end(), std::back_inserter(kept), keeps);
+    std::ranges::copy_if(items, std::back_inserter(kept), keeps);
     items = task_.keep(kept);
 }
 
@@ -199,7 +199,7 @@ void Relevance::trim(Operator& event) {
         // To add again what must hold already does nothing.
         const Slice<Fact> held = event.precondition.required;
         return filter(event.change.adds, [&](Fact fact) {
-            return std::ranges::count(held, fact) == 0 || std::ranges::count(event.change.deletes, fact) > 0;
+            return !std::ranges::contains(held, fact) || std::ranges::contains(event.change.deletes, fact);
         });
     }
     SmallVector<ConditionalChange> kept;

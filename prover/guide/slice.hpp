@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <iterator>
 #include <memory>
 #include <memory_resource>
 #include <span>
@@ -33,7 +34,7 @@ private:
 
 class Store {
 public:
-    template <class Range, class T = std::remove_cvref_t<decltype(*std::declval<const Range&>().data())>>
+    template <class Range, class T = std::iter_value_t<std::ranges::iterator_t<Range>>>
     Slice<T> keep(const Range& items) {
         static_assert(std::is_trivially_destructible_v<T> && alignof(T) >= alignof(std::uint32_t));
         if (items.empty()) return {};

@@ -25,7 +25,7 @@ public:
     Term result() const {
         Terms& terms = evaluation_.terms_;
         if (settled_) return terms.boolean(!all_);
-        return all_ ? terms.conjunction(span_of(undecided_)) : terms.disjunction(span_of(undecided_));
+        return all_ ? terms.conjunction(undecided_) : terms.disjunction(undecided_);
     }
 
 private:
@@ -202,7 +202,7 @@ Term Evaluation::with_simple_args(Term term) {
     if (term.is_identifier()) return term;
     TermList args;
     for (const Term arg : term.args()) args.push_back(this->term(arg));
-    return std::ranges::equal(span_of(args), term.args()) ? term : terms_.with_args(term, span_of(args));
+    return std::ranges::equal(args, term.args()) ? term : terms_.with_args(term, args);
 }
 
 Term Evaluation::negation(Term formula) {

@@ -30,7 +30,7 @@ void EventReader::fire(Event& event, Term occurs, Phase phase) {
         if (!found) continue;
         const bool exact = found->needs.is(Op::truth);
         const Term condition = exact ? law.condition : terms_.make(Op::conjunction, {found->needs, law.condition});
-        const std::span<const Term> variables = exact ? span_of(law.locals) : law.axiom.formula.bound();
+        const std::span<const Term> variables = exact ? std::span(law.locals) : law.axiom.formula.bound();
         evaluator_.instances(variables, condition, given_, found->bindings, [&](const Bindings& bindings, Term met) {
             event.firings.push_back({&law, occurs, bindings, met, exact && met.is(Op::truth)});
             add_writes(event, phase);
@@ -77,7 +77,7 @@ void EventReader::require_conditions(Term occurs, Phase phase) {
         Bindings bindings;
         if (!match(law.occurs, occurs, bindings)) continue;
         const std::size_t latest = given_.mark();
-        if (evaluator_.simplify(terms_.quantified(Op::exists, span_of(law.locals), law.condition), given_, bindings)
+        if (evaluator_.simplify(terms_.quantified(Op::exists, law.locals, law.condition), given_, bindings)
                 .is(Op::truth)) {
             return given_.forget(first, latest);
         }
@@ -92,7 +92,7 @@ void EventReader::fail(Term condition, const Bindings& bindings, Position where)
     TermList tried;
     for (const Term part : conjuncts(substitute(terms_, condition, bindings))) {
         tried.push_back(part);
-        const Term so_far = terms_.conjunction(span_of(tried));
+        const Term so_far = terms_.conjunction(tried);
         const Term truth = evaluator_.simplify(for_some(terms_, so_far), given_);
         if (truth.is(Op::truth)) continue;
         throw Rejected(fmt::format("its condition {} {}{}{}", print_formula(part),

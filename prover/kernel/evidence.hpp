@@ -1,6 +1,8 @@
 // The premises of one line, as what an evaluation may take for granted.
 #pragma once
 
+#include <algorithm>
+
 #include "prover/kernel/evaluator.hpp"
 
 namespace hence {
@@ -27,7 +29,9 @@ public:
     bool is_stated(Term formula) override { return lookup(formula) == terms_.boolean(true); }
     bool known_at(Term /*time*/) override { return false; }
     TermList witnesses(Term variable, Term condition, const Bindings& bindings) override;
-    bool assumed_distinct(Term fresh, Term other) override { return among(distinct_, terms_.equal(fresh, other)); }
+    bool assumed_distinct(Term fresh, Term other) override {
+        return std::ranges::contains(distinct_, terms_.equal(fresh, other));
+    }
 
 private:
     void absorb(Term formula, bool truth);

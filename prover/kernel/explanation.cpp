@@ -32,7 +32,7 @@ Term occurrence_of(Terms& terms, const Law& law, const Effect& write, Term fluen
                                terms.make(Op::at_most, {clock(Op::start), to})});
     Bindings bindings;
     if (!match(write.fluent, fluent, bindings)) bindings.truncate(0);
-    return for_some(terms, substitute(terms, terms.conjunction(span_of(parts)), bindings));
+    return for_some(terms, substitute(terms, terms.conjunction(parts), bindings));
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ Term explain_change(Query& query, const Timeline& timeline, Term earlier, Term l
             "the change is not in the past");
 
     TermList causes = narrated_causes(terms, timeline, from, to, fluent, value);
-    if (!causes.empty()) return terms.disjunction(span_of(causes));
+    if (!causes.empty()) return terms.disjunction(causes);
     const Term first = terms.number(*timeline[from.event].clock), last = terms.number(*timeline[to.event].clock);
     const auto consider = [&](const Law& law, const Effect& write) {
         const bool writes = write.kind == Effect::Kind::assign || write.kind == Effect::Kind::occlude;
@@ -66,7 +66,7 @@ Term explain_change(Query& query, const Timeline& timeline, Term earlier, Term l
         }
     }
     require(!causes.empty(), "no action could have made the change");
-    return terms.disjunction(span_of(causes));
+    return terms.disjunction(causes);
 }
 
 }  // namespace hence

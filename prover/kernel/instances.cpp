@@ -33,38 +33,37 @@ bool Evaluation::instances(std::span<const Term> variables, Term condition, cons
         const Term met = formula(condition);
         return met.is(Op::falsity) || visit(bindings_, met);
     }
-    gather_clues(condition, span_of(unbound), clues);
+    gather_clues(condition, unbound, clues);
     const std::size_t before = bindings_.size();
     const auto descend = [&] {
-        const bool goes_on = instances(span_of(unbound), condition, visit);
+        const bool goes_on = instances(unbound, condition, visit);
         bindings_.truncate(before);
         return goes_on;
     };
     for (const Term clue : clues) {
-        if (clue.is(Op::equal) && solve_equation(clue, span_of(unbound))) return descend();
+        if (clue.is(Op::equal) && solve_equation(clue, unbound)) return descend();
     }
     Term pattern;
     std::span<const Term> table;
     for (const Term clue : clues) {
         if (!clue.is(Op::symbol) || !is_closed(clue)) continue;
         const Term simple = with_simple_args(clue);
-        const auto names_one = [&](Term arg) { return among(unbound, arg); };
+        const auto names_one = [&](Term arg) { return std::ranges::contains(unbound, arg); };
         if (std::ranges::none_of(simple.args(), names_one)) continue;
         if (const auto rows = evaluator_.rows(simple); !pattern || rows.size() < table.size()) {
             pattern = simple;
             table = rows;
         }
     }
-    if (!pattern) return guess(span_of(unbound), condition, clues, visit);
-    return std::ranges::all_of(table, [&](Term row) {
-        return !may_equal(pattern, row) || !bind_parts(pattern, row, span_of(unbound)) || descend();
-    });
+    if (!pattern) return guess(unbound, condition, clues, visit);
+    return std::ranges::all_of(
+        table, [&](Term row) { return !may_equal(pattern, row) || !bind_parts(pattern, row, unbound) || descend(); });
 }
 
 // The atoms and equations that must hold if the condition does, and that mention some of the variables.
 void Evaluation::gather_clues(Term condition, std::span<const Term> variables, TermList& clues) const {
     if (std::ranges::none_of(variables, [&](Term variable) { return contains(condition, variable); })) return;
-    const auto hides = [&](Term variable) { return among(variables, variable) || bindings_[variable]; };
+    const auto hides = [&](Term variable) { return std::ranges::contains(variables, variable) || bindings_[variable]; };
     if (condition.is(Op::conjunction)) {
         for (const Term part : condition.args()) gather_clues(part, variables, clues);
     } else if (condition.is(Op::knows) ||
@@ -89,7 +88,7 @@ bool Evaluation::solve_equation(Term clue, std::span<const Term> unbound) {
 // Binds each variable that stands, under constructors, where the value has a part. Says whether it bound any.
 bool Evaluation::bind_parts(Term pattern, Term value, std::span<const Term> unbound) {
     const std::size_t before = bindings_.size();
-    if (among(unbound, pattern) && !bindings_[pattern]) {
+    if (std::ranges::contains(unbound, pattern) && !bindings_[pattern]) {
         bindings_.bind(pattern, value);
     } else if (pattern.is(Op::symbol) && value.is(Op::symbol) && pattern.head() == value.head() &&
                pattern.size() == value.size()) {
@@ -118,8 +117,7 @@ bool Evaluation::guess(std::span<const Term> unbound, Term condition, const Term
         }
         if (!values.empty()) break;
     }
-    std::sort(values.begin(), values.end());
-    values.erase(std::unique(values.begin(), values.end()), values.end());
+    sort_unique(values);
     for (const Term value : values) {
         bindings_.bind(variable, value);
         const bool goes_on = instances(unbound, condition, visit);

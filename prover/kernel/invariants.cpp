@@ -52,14 +52,14 @@ void Invariants::review(Term body, Term time, const Event& event) {
     });
     // A predicate with a time is given by rules, which may read any fluent.
     for_each_part(body, Op::symbol, [&](Term atom) {
-        if (among(atom.args(), time) && !event.writes.empty()) doubt(body, bindings);
+        if (std::ranges::contains(atom.args(), time) && !event.writes.empty()) doubt(body, bindings);
     });
 }
 
 void Invariants::doubt(Term body, const Bindings& bindings) {
     const Term instance = substitute(terms_, body, bindings);
     const Term closed = for_all(terms_, instance);
-    if (!among(in_doubt_, closed)) in_doubt_.push_back(closed);
+    if (!std::ranges::contains(in_doubt_, closed)) in_doubt_.push_back(closed);
 }
 
 void Invariants::settle(Term formula) { require(std::erase(in_doubt_, formula) > 0, "this is not in doubt"); }

@@ -20,7 +20,7 @@ void fix(const Line& line, Scope& scope) {
     scope.premises<0>(line);
     expect(line.formula, Op::truth, "true");
     scope.open_subproof(false);
-    scope.introduce(span_of(line.terms));
+    scope.introduce(line.terms);
 }
 
 void implies_intro(const Line& line, Scope& scope) {
@@ -48,25 +48,25 @@ void forall_intro(const Line& line, Scope& scope) {
     const Term result = scope.premises<2>(line)[1];
     expect(line.formula, Op::forall, "a universal formula");
     scope.close_subproof(line, Rule::fix);
-    expect_equal(instance(line.formula, span_of(scope.proof[line.premises[0]].terms), scope.terms), result);
+    expect_equal(instance(line.formula, scope.proof[line.premises[0]].terms, scope.terms), result);
 }
 
 void and_intro(const Line& line, Scope& scope) {
     TermList parts;
     for (const LineId premise : line.premises) parts.push_back(scope.proof[premise].formula);
-    expect_equal(scope.terms.make(Op::conjunction, span_of(parts)), line.formula);
+    expect_equal(scope.terms.make(Op::conjunction, parts), line.formula);
 }
 
 void and_elim(const Line& line, Scope& scope) {
     const auto [conjunction] = scope.premises<1>(line);
     expect(conjunction, Op::conjunction, "a conjunction");
-    require(among(conjunction.args(), line.formula), "this is not one of its parts");
+    require(std::ranges::contains(conjunction.args(), line.formula), "this is not one of its parts");
 }
 
 void or_intro(const Line& line, Scope& scope) {
     const auto [part] = scope.premises<1>(line);
     expect(line.formula, Op::disjunction, "a disjunction");
-    require(among(line.formula.args(), part), "the premise is not one of its parts");
+    require(std::ranges::contains(line.formula.args(), part), "the premise is not one of its parts");
 }
 
 void or_elim(const Line& line, Scope& scope) {
@@ -97,7 +97,7 @@ void iff_intro(const Line& line, Scope& scope) {
 void iff_elim(const Line& line, Scope& scope) {
     const auto [equivalence, side] = scope.premises<2>(line);
     expect(equivalence, Op::iff, "an equivalence");
-    require(among(equivalence.args(), side), "the second premise is neither of its sides");
+    require(std::ranges::contains(equivalence.args(), side), "the second premise is neither of its sides");
     expect_equal(equivalence[side == equivalence[0] ? 1 : 0], line.formula);
 }
 
@@ -112,25 +112,27 @@ void false_elim(const Line& line, Scope& scope) { expect(scope.premises<1>(line)
 void forall_elim(const Line& line, Scope& scope) {
     const auto [universal] = scope.premises<1>(line);
     expect(universal, Op::forall, "a universal formula");
-    expect_equal(instance(universal, span_of(line.terms), scope.terms), line.formula);
+    expect_equal(instance(universal, line.terms, scope.terms), line.formula);
 }
 
 void exists_intro(const Line& line, Scope& scope) {
     const auto [example] = scope.premises<1>(line);
     expect(line.formula, Op::exists, "an existential formula");
-    expect_equal(instance(line.formula, span_of(line.terms), scope.terms), example);
+    expect_equal(instance(line.formula, line.terms, scope.terms), example);
 }
 
 void exists_elim(const Line& line, Scope& scope) {
     const auto [existential] = scope.premises<1>(line);
     expect(existential, Op::exists, "an existential formula");
-    scope.introduce(span_of(line.terms));
-    expect_equal(instance(existential, span_of(line.terms), scope.terms), line.formula);
+    scope.introduce(line.terms);
+    expect_equal(instance(existential, line.terms, scope.terms), line.formula);
 }
 
 // Whether `a` and `b` are the same but for swapping the sides of the equation. An atom is never swapped whole.
 bool same_but_for(Term equation, Term a, Term b, bool is_formula) {
-    if (a == b || (!is_formula && among(equation.args(), a) && among(equation.args(), b))) return true;
+    if (a == b ||
+        (!is_formula && std::ranges::contains(equation.args(), a) && std::ranges::contains(equation.args(), b)))
+        return true;
     if (a.op() != b.op() || a.head() != b.head() || a.size() != b.size() || a.size() == 0) return false;
     if (a.is(Op::occurs) || a.is(Op::standard_id) || a.is(Op::fresh) || (a.is(Op::knows) && a[2] != b[2])) return false;
     for (std::size_t i = 0; i < a.size(); ++i) {

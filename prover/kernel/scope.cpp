@@ -80,7 +80,7 @@ void Scope::require_in_scope(Term term) const {
 }
 
 Evidence& Scope::evidence(const Line& line) {
-    evidence_.reset(span_of(line.terms));
+    evidence_.reset(line.terms);
     for (const LineId premise : line.premises) {
         if (proof[premise].rule == Rule::distinct) {
             evidence_.add_distinct(proof[premise].formula);
@@ -112,7 +112,7 @@ void Scope::introduce(std::span<const Term> names) {
 
 void Scope::rest_on(std::uint32_t event) {
     auto& learned = rests_on_.learned;
-    if (std::find(learned.begin(), learned.end(), event) == learned.end()) learned.push_back(event);
+    if (!std::ranges::contains(learned, event)) learned.push_back(event);
 }
 
 void Scope::release(std::uint32_t event) {

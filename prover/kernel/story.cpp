@@ -151,7 +151,7 @@ Term Story::narrate(Given& given) {
     happen(event,
            !point ? first.formula[0][0] : terms_.make(point.is(Op::start) ? Op::started : Op::finish, {point[0]}),
            given);
-    return terms_.conjunction(span_of(told));
+    return terms_.conjunction(told);
 }
 
 void Story::happen(Event& event, Term after, Given& given) {
@@ -230,7 +230,7 @@ void Story::assume_persistence(Term fluent, Term from, Term to, Given& given) {
     require(first <= last, "the interval runs backwards");
     if (const std::optional<Place> now = timeline_.find(terms_.now()); now && first < *now && *now <= last) {
         const bool is_dated =
-            !fluent.is_identifier() || theory.initial_value(fluent) || among(theory.unknowns(), fluent);
+            !fluent.is_identifier() || theory.initial_value(fluent) || std::ranges::contains(theory.unknowns(), fluent);
         require(!is_dated, "a fact about t-now may change the fluent");
     }
     require(!origin_ || !from.is(Op::now) || !theory.domain().may_write(fluent),
@@ -276,7 +276,7 @@ Term Story::frame(Term fluent, Term after) const {
         if (write.fluent != fluent) cause = terms_.make(Op::conjunction, {terms_.equal(write.fluent, fluent), cause});
         cases.push_back(for_some(terms_, cause));
     }
-    return terms_.make(Op::disjunction, span_of(cases));
+    return terms_.make(Op::disjunction, cases);
 }
 
 Rational Story::finish_stage() const {

@@ -77,7 +77,7 @@ Theorem check(Query& query, Proof proof) {
     Evaluator evaluator(query);
     // From the last, so that each lemma is proved before it is used.
     for (std::size_t i = stages.size(); i-- > 0;) {
-        stages[i] = check_stage(query, evaluator, proof, span_of(starts), static_cast<StageId>(i));
+        stages[i] = check_stage(query, evaluator, proof, starts, static_cast<StageId>(i));
         std::optional<Rational> worst;
         for (const Branch& branch : stages[i].branches) worst = std::max(worst, {stages[index(branch.next)].cost});
         if (worst) stages[i].cost += *worst;

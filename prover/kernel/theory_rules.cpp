@@ -14,11 +14,10 @@ void arithmetic(const Line& line, Scope& scope) {
     TermList premises;
     for (const LineId premise : line.premises) premises.push_back(scope.proof[premise].formula);
     scope.query.budget.spend(Budget::poll_interval);
-    require(scope.query.arithmetic.entails(span_of(premises), line.formula), "Z3 does not find that this follows");
+    require(scope.query.arithmetic.entails(premises, line.formula), "Z3 does not find that this follows");
     const bool may_be_absurd = scope.is_hypothetical() || scope.proof.claim == Proof::Claim::answer;
     scope.query.budget.spend(Budget::poll_interval);
-    require(may_be_absurd || scope.query.arithmetic.satisfiable(span_of(premises)),
-            "the premises contradict each other");
+    require(may_be_absurd || scope.query.arithmetic.satisfiable(premises), "the premises contradict each other");
 }
 
 // The (value TIME FLUENT) that the formula sets to `truth`.
@@ -98,7 +97,7 @@ void knows_elim(const Line& line, Scope& scope) {
 void knows_that(const Line& line, Scope& scope) {
     expect(line.formula, Op::knows, "knowledge");
     Evidence known(scope.evaluator, scope.terms);
-    known.reset(span_of(line.terms));
+    known.reset(line.terms);
     for (const LineId premise : line.premises) {
         const Term formula = scope.proof[premise].formula;
         require(formula.is(Op::knows) && formula[0] == line.formula[0] && formula[1] == line.formula[1],

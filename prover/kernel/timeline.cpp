@@ -47,7 +47,7 @@ SmallVector<History> Timeline::histories(Term fluent) const {
     SmallVector<History> found;
     const auto add_exact = [&](Term written) {
         if (const auto writes = exact_.find(written); writes != exact_.end())
-            found.push_back({written, span_of(writes->second)});
+            found.push_back({written, writes->second});
     };
     if (fluent.is_identifier()) add_exact(fluent);
     for (const Term name : {fluent.head(), Term()}) {

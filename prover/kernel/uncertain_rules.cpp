@@ -14,7 +14,7 @@ void frame(const Line& line, Scope& scope) {
     require(same && same.is(Op::equal) && same[0].is(Op::value),
             "expected that a value is unchanged, or else what changed it");
     for (const Term cause : scope.story.frame(same[0][1], same[0][0]).args())
-        require(among(line.formula.args(), cause), "an effect that may set the fluent is left out");
+        require(std::ranges::contains(line.formula.args(), cause), "an effect that may set the fluent is left out");
 }
 
 void retain(const Line& line, Scope& scope) {
@@ -23,7 +23,7 @@ void retain(const Line& line, Scope& scope) {
     const Place first = scope.story.timeline().place(from), last = scope.story.timeline().place(to);
     require(first <= last, "what is learned is not known before");
     TermList kept;
-    for (const LineId premise : span_of(line.premises).subspan(1)) {
+    for (const LineId premise : std::span(line.premises).subspan(1)) {
         const Line& assumed = scope.proof[premise];
         require(
             assumed.rule == Rule::persistence && assumed.formula[0][0] == scope.terms.make(Op::interval, {from, to}),
@@ -53,7 +53,7 @@ void lemma(const Line& line, Scope& scope) {
 
 // Whether the agent can tell if the formula holds: from those that it knows the truth of, and from values it can name.
 bool is_decidable(Term test, const TermList& settled, const Story& story) {
-    if (test.is(Op::truth) || among(settled, test)) return true;
+    if (test.is(Op::truth) || std::ranges::contains(settled, test)) return true;
     if (is_connective(test.op()) && !is_quantifier(test.op()))
         return std::ranges::all_of(test.args(), [&](Term part) { return is_decidable(part, settled, story); });
     return (test.is(Op::equal) || is_comparison(test.op())) && story.is_nameable(test[0], false) &&
@@ -80,13 +80,13 @@ void branch(const Line& line, Scope& scope) {
     require(count > 0 && line.premises.size() >= count, "expected one implication for each case");
     scope.assumptions.cost = scope.story.finish_stage();
     TermList settled, denials;
-    for (const LineId premise : span_of(line.premises).subspan(count))
+    for (const LineId premise : std::span(line.premises).subspan(count))
         settled.push_back(known_whether(scope.proof[premise].formula, scope));
     for (std::size_t i = 0; i < count; ++i) {
         const Term implication = scope.proof[line.premises[i]].formula;
         expect(implication, Op::implies, "an implication");
         const Term test = implication[0];
-        require(i + 1 < count || test == scope.terms.conjunction(span_of(denials)),
+        require(i + 1 < count || test == scope.terms.conjunction(denials),
                 "a case is missing: the last must be that none of the others holds");
         require(is_decidable(test, settled, scope.story), "the agent does not know whether this case holds");
         denials.push_back(scope.terms.negation(test));
@@ -107,14 +107,14 @@ Term retained(Terms& terms, Term formula, Term from, Term to, const TermList& ke
     require(formula != from, "it says more of that time than what is known of persistent fluents");
     if (!contains(formula, from)) return formula;
     const bool is_dated = (formula.is(Op::knows) && may_know && formula[1] == from) ||
-                          (formula.is(Op::value) && formula[0] == from && among(kept, formula[1]));
+                          (formula.is(Op::value) && formula[0] == from && std::ranges::contains(kept, formula[1]));
     may_know = may_know && (formula.is(Op::knows) || formula.is(Op::conjunction) || formula.is(Op::disjunction) ||
                             is_quantifier(formula.op()));
     TermList args(formula.args().begin(), formula.args().end());
     const std::size_t time = formula.is(Op::knows) ? 1 : 0;  // the knower stays who it was
     for (std::size_t i = time; i < args.size(); ++i)
         args[i] = is_dated && i == time ? to : retained(terms, args[i], from, to, kept, may_know);
-    return terms.with_args(formula, span_of(args));
+    return terms.with_args(formula, args);
 }
 
 void check_uncertain_rule(const Line& line, Scope& scope) {

@@ -78,7 +78,7 @@ std::optional<LineId> Attitudes::bring_forward(const Held& held, Term time) {
     Line line{{}, Rule::retain, {held.line}, {held.time, time}};
     TermList kept;
     for_each_subject(formula, held.time, [&](Term fluent) {
-        if (!among(kept, fluent)) kept.push_back(fluent);
+        if (!std::ranges::contains(kept, fluent)) kept.push_back(fluent);
     });
     try {
         line.formula = retained(terms, formula, held.time, time, kept);
@@ -137,7 +137,7 @@ Found Attitudes::find(Term formula) {
     for (std::size_t i = 0; i < held_.size(); ++i) {  // NOLINT(modernize-loop-convert): learning appends
         Held& held = held_[i];
         const std::optional<Place> since = timeline.find(held.time);
-        if (!since || *needed < *since || among(held.brought_to, knows[1])) continue;
+        if (!since || *needed < *since || std::ranges::contains(held.brought_to, knows[1])) continue;
         if (reasoner_.simplify_term(held.agent) != knows[0]) continue;
         held.brought_to.push_back(knows[1]);
         if (const std::optional<LineId> line = bring_forward(held, knows[1])) {

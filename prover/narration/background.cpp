@@ -164,7 +164,7 @@ void Background::require_satisfiable() {
         const Term absurd = reasoner_.terms.boolean(false);
         if (formulas.size() < 2) continue;
         reasoner_.query.budget.spend(Budget::poll_interval);
-        if (reasoner_.query.arithmetic.entails(span_of(formulas), absurd)) {
+        if (reasoner_.query.arithmetic.entails(formulas, absurd)) {
             throw Contradiction(writer, reasoner_.theory, draft.write(absurd, Rule::arithmetic));
         }
     }
@@ -184,14 +184,14 @@ Found Background::calculate(Term formula) {
     TermList seen;
     bool may_be_valid = formula.has(Op::minimum) || formula.has(Op::maximum);
     for_each_unknown(formula, [&](Term unknown) {
-        may_be_valid = may_be_valid || among(seen, unknown);
+        may_be_valid = may_be_valid || std::ranges::contains(seen, unknown);
         seen.push_back(unknown);
     });
     if (premises.empty() && !may_be_valid) return {};
     for (const bool truth : {true, false}) {
         const Term claim = truth ? formula : reasoner_.terms.negation(formula);
         reasoner_.query.budget.spend(Budget::poll_interval);
-        if (reasoner_.query.arithmetic.entails(span_of(premises), claim)) {
+        if (reasoner_.query.arithmetic.entails(premises, claim)) {
             return reasoner_.remember(formula, {reasoner_.terms.boolean(truth), draft.write(claim, Rule::arithmetic)});
         }
     }

@@ -17,7 +17,7 @@ LineId Cases::for_test(LineId frame, Term test) {
     const Term stated = writer.formula(frame);
     TermList parts(stated.args().begin(), stated.args().end());
     parts[0] = terms.make(Op::iff, {test, terms.equal(stated[0][1], test[1])});
-    Line cases{terms.make(Op::disjunction, span_of(parts)), Rule::or_elim, {frame}};
+    Line cases{terms.make(Op::disjunction, parts), Rule::or_elim, {frame}};
     for (const Term part : stated.args()) {
         const LineId supposed = writer.write(part, Rule::suppose);
         const LineId met = writer.write(cases.formula, part == stated[0] ? Rule::evaluate : Rule::or_intro, {supposed});
@@ -49,7 +49,7 @@ bool Cases::account_for(Term use) {
         if (!is_ground(instance) || !accounted_.insert(instance).second) continue;
         TermList values;
         for (const Term variable : law.bound()) values.push_back(bindings[variable]);
-        reasoner_.background.learn(writer.write(instance, Rule::forall_elim, {writer.axiom(law)}, span_of(values)));
+        reasoner_.background.learn(writer.write(instance, Rule::forall_elim, {writer.axiom(law)}, values));
     }
     const LineId frame = writer.write(reasoner_.story.frame(fluent, value[0]), Rule::frame);
     reasoner_.background.learn(use == value ? frame : for_test(frame, use));

@@ -42,7 +42,7 @@ Term Inertia::origin(Term fluent, Place place) {
     const Theory& theory = reasoner_.theory;
     const std::optional<Place> now = timeline.find(reasoner_.terms.now());
     const bool is_stated_now =
-        !fluent.is_identifier() || theory.initial_value(fluent) || among(theory.unknowns(), fluent);
+        !fluent.is_identifier() || theory.initial_value(fluent) || std::ranges::contains(theory.unknowns(), fluent);
     if (now && (now->event == 0 || is_stated_now)) consider(now);
     if (const Term resumed = reasoner_.story.origin(); resumed && theory.domain().may_write(fluent))
         consider(timeline.find(resumed));
@@ -112,7 +112,7 @@ Found Inertia::written_value(Term value, std::uint32_t event) {
         if (firing.certain && is_ground(write.effect->formula, bindings)) {
             effects = consequent(event, write.firing);
         } else if (match(firing.law->occurs, firing.occurs, bindings) && match(write.fluent, value[1], bindings) &&
-                   reasoner_.satisfy(span_of(firing.law->locals), firing.law->condition, bindings) &&
+                   reasoner_.satisfy(firing.law->locals, firing.law->condition, bindings) &&
                    is_ground(write.effect->formula, bindings)) {
             effects = reasoner_.apply(firing.law->axiom.formula, bindings);
         }

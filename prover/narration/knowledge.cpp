@@ -1,5 +1,7 @@
 #include "prover/narration/knowledge.hpp"
 
+#include <ranges>
+
 #include "prover/narration/reasoner.hpp"
 
 namespace hence::narration {
@@ -100,10 +102,10 @@ void Knowledge::instantiate_surveys(Term test) {
 Term Knowledge::as_observed(Term test, SmallVector<LineId>& lines) {
     const Writer::Draft scratch(reasoner_.writer);
     instantiate_surveys(test);
-    for (auto line = observations_.rbegin(); line != observations_.rend(); ++line) {
-        const Term observed = reasoner_.writer.formula(*line)[0][2];
+    for (const auto& line : observations_ | std::views::reverse) {
+        const Term observed = reasoner_.writer.formula(line)[0][2];
         if (observed != test && reasoner_.simplify(observed) != reasoner_.simplify(test)) continue;
-        if (std::ranges::count(lines, *line) == 0) lines.push_back(*line);
+        if (!std::ranges::contains(lines, line)) lines.push_back(line);
         return observed;
     }
     TermList parts(test.args().begin(), test.args().end());
@@ -111,7 +113,7 @@ Term Knowledge::as_observed(Term test, SmallVector<LineId>& lines) {
     const auto is_nameable = [&](Term part) { return reasoner_.story.is_nameable(part, false); };
     require(is_connective(test.op()) || (!test.is(Op::symbol) && std::ranges::all_of(parts, is_nameable)),
             "a test is about something that has not been observed");
-    return reasoner_.terms.with_args(test, span_of(parts));
+    return reasoner_.terms.with_args(test, parts);
 }
 
 Term Knowledge::named(Term term) {
@@ -119,7 +121,7 @@ Term Knowledge::named(Term term) {
     const Writer::Draft scratch(reasoner_.writer);
     TermList args;
     for (const Term arg : term.args()) args.push_back(named(arg));
-    term = reasoner_.terms.with_args(term, span_of(args));
+    term = reasoner_.terms.with_args(term, args);
     if (term.is(Op::symbol)) return term;
     const Term simple = reasoner_.simplify_term(term);
     if (!term.is(Op::value) || reasoner_.story.is_nameable(simple, false)) return simple;

@@ -100,7 +100,7 @@ LineId Reasoner::apply(Term axiom, const Bindings& bindings) {
             values.push_back(bindings[variable] ? bindings[variable] : theory.planner);
             all.bind(variable, values.back());
         }
-        line = writer.write(substitute(terms, axiom.body(), all), Rule::forall_elim, {line}, span_of(values));
+        line = writer.write(substitute(terms, axiom.body(), all), Rule::forall_elim, {line}, values);
     }
     const Term instance = writer.formula(line);
     if (!instance.is(Op::implies)) return line;

@@ -8,7 +8,7 @@ Proof Narrator::branch(std::span<const AdvisedBranch> branches, std::span<const 
     SmallVector<LineId> observations;
     TermList denials;
     for (const AdvisedBranch& branch : branches) {
-        const Term test = &branch == &branches.back() ? terms_.conjunction(span_of(denials))
+        const Term test = &branch == &branches.back() ? terms_.conjunction(denials)
                                                       : reasoner_.knowledge.as_observed(branch.test, observations);
         denials.push_back(terms_.negation(test));
         const Term needed = replace(terms_, lemmas[branch.next - 1].hypothesis, stage_origin(terms_), terms_.end());
@@ -17,7 +17,7 @@ Proof Narrator::branch(std::span<const AdvisedBranch> branches, std::span<const 
         line.premises.push_back(*implication);
         line.terms.push_back(terms_.number(static_cast<std::int64_t>(branch.next + 1)));
     }
-    line.premises.insert(line.premises.end(), observations.begin(), observations.end());
+    line.premises.append_range(observations);
     writer_.proof.add(std::move(line));
     return writer_.pruned();
 }

@@ -26,8 +26,9 @@ Term counterpart(Term pattern, Term term, Term variable) {
 TermList Reasoner::witnesses(Term variable, Term condition, const Bindings& bindings) {
     // Short of deduction, an atom that no rule concludes holds only where it is stated, and the evaluator tries those.
     const TermList parts = conjuncts(condition);
-    const auto table = std::find_if(parts.begin(), parts.end(), [&](Term part) {
-        return !thorough && part.is(Op::symbol) && among(part.args(), variable) && !chaining.concludes(part.head());
+    const auto table = std::ranges::find_if(parts, [&](Term part) {
+        return !thorough && part.is(Op::symbol) && std::ranges::contains(part.args(), variable) &&
+               !chaining.concludes(part.head());
     });
     TermList values;
     if (table != parts.end()) {
@@ -42,7 +43,7 @@ TermList Reasoner::witnesses(Term variable, Term condition, const Bindings& bind
 TermList Reasoner::plausible_values(Term variable, Term condition, const Bindings& bindings) {
     TermList values;
     const Timeline& timeline = story.timeline();
-    bool is_time = among(time_variables(condition), variable), needs_rules = false;
+    bool is_time = std::ranges::contains(time_variables(condition), variable), needs_rules = false;
     for_each_part(condition, Op::knows, [&](Term knows) { is_time = is_time || knows[1] == variable; });
     for (std::uint32_t event = 0; is_time && event < timeline.size(); ++event) {
         if (timeline[event].after) values.push_back(timeline[event].after);
@@ -58,7 +59,7 @@ TermList Reasoner::plausible_values(Term variable, Term condition, const Binding
         needs_rules = needs_rules || (atom.is(Op::symbol) && (negative || chaining.concludes(atom.head())));
         if (atom.is(Op::symbol)) match_known(atom, variable, bindings, values);
     });
-    if (needs_rules) values.insert(values.end(), identifiers().begin(), identifiers().end());
+    if (needs_rules) values.append_range(identifiers());
     return values;
 }
 
@@ -95,8 +96,7 @@ const std::vector<Term>& Reasoner::identifiers() {
         gather_identifiers(initial.fluent, identifiers_);
         identifiers_.push_back(initial.value);
     }
-    std::sort(identifiers_.begin(), identifiers_.end());
-    identifiers_.erase(std::unique(identifiers_.begin(), identifiers_.end()), identifiers_.end());
+    sort_unique(identifiers_);
     return identifiers_;
 }
 

@@ -28,7 +28,8 @@ LineId Writer::Draft::write(Term formula, Rule rule, std::optional<LineId> last)
     const bool keeps_all = writer_.proof.claim == Proof::Claim::answer && formula.has(Op::variable);
     for (const Term witness : std::span(writer_.witnesses_).subspan(witnesses_)) {
         const auto is_about_it = [&](LineId premise) { return contains(writer_.formula(premise), witness[0]); };
-        if (!among(line.terms, witness) && (keeps_all || std::ranges::any_of(line.premises, is_about_it)))
+        if (!std::ranges::contains(line.terms, witness) &&
+            (keeps_all || std::ranges::any_of(line.premises, is_about_it)))
             line.terms.push_back(witness);
     }
     const bool repeats =

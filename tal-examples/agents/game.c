@@ -15,9 +15,9 @@ int main(int argc, char** argv) {
     hence_crowd* crowd;
     hence_agent* jill;
     check(hence_theory_from_files((const char* const*)argv + 1, (size_t)argc - 1, &theory));
-    check(hence_crowd_new(theory, NULL, 0, &crowd));
+    check(hence_crowd_new(theory, nullptr, 0, &crowd));
     check(hence_agent_new(crowd, "jill", &jill));
-    check(hence_agent_want(jill, "(not (thirsty jill))", 1, /*standing=*/1, NULL));
+    check(hence_agent_want(jill, "(not (thirsty jill))", 1, /*standing=*/true, nullptr));
 
     uint32_t doing = 0; /* the order being carried out; each takes ten frames */
     int done_at = 0;
@@ -26,11 +26,11 @@ int main(int argc, char** argv) {
 
         /* Report what is over, and then what is seen. */
         if (doing && frame >= done_at) {
-            check(hence_agent_succeed(jill, doing, NULL, 0, NULL));
+            check(hence_agent_succeed(jill, doing, nullptr, 0, nullptr));
             doing = 0;
         }
-        if (frame == 25) check(hence_agent_observe(jill, "(= (water jill) 0)", NULL));
-        if (frame == 90) check(hence_agent_observe(jill, "(thirsty jill)", NULL));
+        if (frame == 25) check(hence_agent_observe(jill, "(= (water jill) 0)", nullptr));
+        if (frame == 90) check(hence_agent_observe(jill, "(thirsty jill)", nullptr));
 
         /* Plan within a budget. One of work, unlike one of time, replays exactly. */
         check(hence_crowd_think(crowd, 0, 40000));

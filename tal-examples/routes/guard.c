@@ -18,16 +18,15 @@ static hence_status check(hence_status status) {
 }
 
 /* The planner asks what a walk would take. No walk takes less than nothing. */
-static double way_to(void* context, const char* agent, const char* const* arguments, size_t count) {
-    const hence_journey journey = {NULL, here, arguments[0], now};
+static double way_to(void*, const char*, const char* const* arguments, size_t) {
+    const hence_journey journey = {nullptr, here, arguments[0], now};
     hence_route route;
-    (void)context, (void)agent, (void)count;
     return hence_map_route(map, &journey, &route) == HENCE_OK ? route.arrival - now : -1;
 }
 
 static void carry_out(hence_agent* guard, const hence_order* order) {
-    const hence_journey journey = {NULL, here, order->arguments.items[0], now};
-    hence_walk* walk = NULL;
+    const hence_journey journey = {nullptr, here, order->arguments.items[0], now};
+    hence_walk* walk = nullptr;
     hence_route left;
     hence_status status = HENCE_OK;
     printf("%g: %s from %s\n", now, order->action, here);
@@ -38,23 +37,23 @@ static void carry_out(hence_agent* guard, const hence_order* order) {
     } while (left.count > 1);
     snprintf(here, sizeof here, "%d %d", left.stops[0].x, left.stops[0].y);
     printf("%g: %s at %s\n", now, status == HENCE_OK ? "arrives" : "finds no route", here);
-    check(status == HENCE_OK ? hence_agent_succeed(guard, order->id, NULL, 0, NULL)
+    check(status == HENCE_OK ? hence_agent_succeed(guard, order->id, nullptr, 0, nullptr)
                              : hence_agent_fail(guard, order->id));
     hence_walk_free(walk);
 }
 
-int main(void) {
-    hence_theory* theory = NULL;
-    hence_crowd* crowd = NULL;
-    hence_agent* guard = NULL;
+int main() {
+    hence_theory* theory = nullptr;
+    hence_crowd* crowd = nullptr;
+    hence_agent* guard = nullptr;
     hence_order order;
     check(hence_map_new("type octile\nheight 3\nwidth 7\nmap\n.....@@\n.@@@@@@\n.......\n", &map));
     check(hence_map_change(map, "(place north 4 0) (place south 6 2)"));
     check(hence_theory_from_memory(&theory_text, 1, &theory));
-    check(hence_crowd_new(theory, NULL, 0, &crowd));
-    check(hence_crowd_supply(crowd, "way-to", way_to, NULL));
+    check(hence_crowd_new(theory, nullptr, 0, &crowd));
+    check(hence_crowd_supply(crowd, "way-to", way_to, nullptr));
     check(hence_agent_new(crowd, "guard", &guard));
-    check(hence_agent_want(guard, "outside", 1, 0, NULL));
+    check(hence_agent_want(guard, "outside", 1, /*standing=*/false, nullptr));
     /* An order is handed out only once the map has been asked again, which may call for more thought. */
     for (hence_state state = HENCE_THINKING; state == HENCE_THINKING || state == HENCE_ACTING;) {
         check(hence_crowd_think(crowd, 0, 0));

@@ -6,7 +6,7 @@ namespace hence::test {
 namespace {
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    REQUIRE(text.find(from) != std::string::npos);
+    REQUIRE(text.contains(from));
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
         text.replace(at, from.size(), to);
     return text;

@@ -56,7 +56,7 @@ class Examples(unittest.TestCase):
         self.assertEqual(output_of(*command, EXAMPLES / "well.tal").replace(" \n", "\n"), JILLS_DAY)
 
     def test_the_game_loop_in_c(self) -> None:
-        output_of("cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", BUILD / "include",
+        output_of("cc", "-std=c23", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", BUILD / "include",
                   EXAMPLES / "game.c", LIBRARY, "-o", self.game)
         self.check_day(self.game)
 
@@ -70,7 +70,7 @@ class Examples(unittest.TestCase):
         self.assertEqual(exported, declared_functions())
 
     def test_the_public_headers_need_no_other_library(self) -> None:
-        included = output_of("c++", "-std=c++20", "-I.", "-M", "agent/agent.hpp", "agent/hence.h")
+        included = output_of("c++", "-std=c++23", "-I.", "-M", "agent/agent.hpp", "agent/hence.h")
         self.assertNotRegex(included, "boost|z3|fmt|nlohmann")
 
 

@@ -115,7 +115,7 @@ inline bool has_plan(const Task& task) {
                 for (const World next : successors(action, world))
                     parts[action.observes && (next & bit(*action.observes)) ? 1 : 0].insert(next);
             }
-            open.insert(open.end(), parts.begin(), parts.end());
+            open.append_range(parts);
             entry->second.push_back(parts);
         }
     }

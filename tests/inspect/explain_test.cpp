@@ -21,7 +21,7 @@ std::string findings(const std::string& text) {
     return all;
 }
 
-bool says(const std::string& text, std::string_view words) { return text.find(words) != std::string::npos; }
+bool says(const std::string& text, std::string_view words) { return text.contains(words); }
 
 const std::string shop = R"((fluent (has ?thing) (coins) - number (price ?thing) - number) (closed has)
 (action chop :precondition (has axe) :effect (has lumber))

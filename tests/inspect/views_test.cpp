@@ -25,7 +25,7 @@ struct Proved {
     std::vector<Rationale> stages = Rationale::of(theorem, session.loaded.theory, plan);
 };
 
-bool shows(const std::string& text, std::string_view words) { return text.find(words) != std::string::npos; }
+bool shows(const std::string& text, std::string_view words) { return text.contains(words); }
 
 const std::string errands = R"((fluent (at) (has ?x) (fed)) (closed has fed) (initially (= (at) home))
 (action (walk ?to) :effect (= (at) ?to))

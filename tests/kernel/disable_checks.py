@@ -53,7 +53,7 @@ def main() -> int:
         unit.write_text(PRELUDE + "".join(text.removeprefix(PRELUDE) for text in texts))
         commands = subprocess.check_output(["ninja", "-C", "build", "-t", "commands", "kernel_test"], text=True)
         inputs = [word for word in shlex.split(commands.splitlines()[-1]) if re.search(r"\.(o|a|so[.\d]*)$|^-l", word)]
-        subprocess.run(["c++", "-std=c++20", "-w", f"-I{Path.cwd()}", unit, *inputs, "-o", program],
+        subprocess.run(["c++", "-std=c++23", "-w", f"-I{Path.cwd()}", unit, *inputs, "-o", program],
                        cwd="build", check=True)
         if not passes(program, 0):
             sys.exit("the tests fail with every check in place")

@@ -219,7 +219,7 @@ const Lines lamp_ready{"(before t-now (start $i-1)) ordering", "(= (value t-now 
 Lines lamp_lit(const Lines& more = {}) {
     Lines lines = lamp_ready;
     lines.emplace_back("(occurs agent-self $i-1 light) occurrence 4");
-    lines.insert(lines.end(), more.begin(), more.end());
+    lines.append_range(more);
     return lines;
 }
 
@@ -300,7 +300,7 @@ Lines baking(const Lines& more = {}) {
     lines.insert(lines.end(), {"(occurs agent-self $i-1 bake) occurrence 2", "(= (value t-now (open)) true) axiom",
                                "(not (occlude (interval t-now (started $i-1)) (open))) persistence",
                                "(= (value (started $i-1) (open)) true) persist 5 4"});
-    lines.insert(lines.end(), more.begin(), more.end());
+    lines.append_range(more);
     return lines;
 }
 

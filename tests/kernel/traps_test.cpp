@@ -22,7 +22,7 @@ const std::vector<std::string> asked{first_step, "(occurs agent-self $i-1 (ask (
 
 std::vector<std::string> after_asking(const std::vector<std::string>& more) {
     std::vector<std::string> lines = asked;
-    lines.insert(lines.end(), more.begin(), more.end());
+    lines.append_range(more);
     return lines;
 }
 

@@ -8,7 +8,7 @@ namespace {
 using Lines = std::vector<std::string>;
 
 Lines operator+(Lines lines, const Lines& more) {
-    lines.insert(lines.end(), more.begin(), more.end());
+    lines.append_range(more);
     return lines;
 }
 

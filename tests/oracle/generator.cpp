@@ -219,22 +219,16 @@ Model generate(unsigned seed) { return Generator(seed).model(); }
 
 std::vector<Model> smaller(const Model& model) {
     std::vector<Model> found;
-    drop_each(
-        model, found, 0, [](Model & copy) -> auto& { return copy.actions; });
-    drop_each(
-        model, found, 0, [](Model & copy) -> auto& { return copy.goal.args; });
+    drop_each(model, found, 0, [](Model& copy) -> auto& { return copy.actions; });
+    drop_each(model, found, 0, [](Model& copy) -> auto& { return copy.goal.args; });
     for (std::size_t a = 0; a < model.actions.size(); ++a) {
-        drop_each(
-            model, found, 1, [&](Model & copy) -> auto& { return copy.actions[a].laws; });
+        drop_each(model, found, 1, [&](Model& copy) -> auto& { return copy.actions[a].laws; });
         if (model.actions[a].precondition)
-            drop_each(
-                model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].precondition->args; });
+            drop_each(model, found, 0, [&](Model& copy) -> auto& { return copy.actions[a].precondition->args; });
         for (std::size_t l = 0; l < model.actions[a].laws.size(); ++l) {
-            drop_each(
-                model, found, model.actions[a].laws[l].senses || model.actions[a].laws[l].observes ? 0 : 1,
-                [&](Model & copy) -> auto& { return copy.actions[a].laws[l].effects; });
-            drop_each(
-                model, found, 0, [&](Model & copy) -> auto& { return copy.actions[a].laws[l].condition.args; });
+            drop_each(model, found, model.actions[a].laws[l].senses || model.actions[a].laws[l].observes ? 0 : 1,
+                      [&](Model& copy) -> auto& { return copy.actions[a].laws[l].effects; });
+            drop_each(model, found, 0, [&](Model& copy) -> auto& { return copy.actions[a].laws[l].condition.args; });
         }
     }
     for (std::size_t i = 0; i < model.initial.size(); ++i) {

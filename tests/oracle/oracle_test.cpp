@@ -202,7 +202,7 @@ private:
     std::size_t pick(std::size_t count) { return random_() % count; }
 
     void gather(Term term) {
-        if (!term.has(Op::variable) && !among(parts_, term)) parts_.push_back(term);
+        if (!term.has(Op::variable) && !std::ranges::contains(parts_, term)) parts_.push_back(term);
         std::ranges::for_each(term.args(), [&](Term arg) { gather(arg); });
     }
 

@@ -78,7 +78,7 @@ std::string action_text(const Action& action, std::size_t number) {
                                    text_of(*law.senses, "(finish ?i)"));
         }
         const std::string condition = text_of(law.condition, start);
-        const bool has_each = (condition + effects).find("?y") != std::string::npos;
+        const bool has_each = (condition + effects).contains("?y");
         text +=
             fmt::format("(-> (and {}{} {})\n    (and{}))\n", has_each ? "(named ?y) " : "", condition, occurs, effects);
     }

@@ -122,20 +122,20 @@ std::vector<std::vector<int>> allowed_orders(const Model& model, const Plan& pla
     constexpr std::size_t most = 24;
     std::vector<std::vector<int>> orders;
     std::vector<int> order;
-    const auto extend = [&](const auto& self) -> void {
+    const auto extend = [&](this const auto& self) -> void {
         if (order.size() == plan.steps.size()) orders.push_back(order);
         for (int step = 0; step < std::ssize(plan.steps) && orders.size() < (model.deadline ? 1 : most); ++step) {
-            const auto is_placed = [&](int other) { return std::ranges::count(order, other) > 0; };
+            const auto is_placed = [&](int other) { return std::ranges::contains(order, other); };
             const auto holds_it_back = [&](std::pair<int, int> ordering) {
                 return ordering.second == step && !is_placed(ordering.first);
             };
             if (is_placed(step) || std::ranges::any_of(plan.orderings, holds_it_back)) continue;
             order.push_back(step);
-            self(self);
+            self();
             order.pop_back();
         }
     };
-    extend(extend);
+    extend();
     return orders;
 }
 

@@ -42,7 +42,7 @@ class Packages(unittest.TestCase):
         run("cmake", "--install", BUILD, "--prefix", prefix)
         self.assert_plans(prefix / "bin/hence", "plan")
         self.assert_consumer_plans(f"-DCMAKE_PREFIX_PATH={prefix}")
-        headers = run("c++", "-std=c++20", "-M", f"-I{prefix}/include", CONSUMER / "quest.cpp")
+        headers = run("c++", "-std=c++23", "-M", f"-I{prefix}/include", CONSUMER / "quest.cpp")
         self.assertIn("hence/prover/prover.hpp", headers)
         self.assertIsNone(re.search(r"boost/spirit|/z3[^/\s]*\.h", headers))
 

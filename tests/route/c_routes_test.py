@@ -59,7 +59,7 @@ class Routes(unittest.TestCase):
     def test_the_guard_is_told_what_walks_cost_and_reconsiders(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             guard = Path(scratch) / "guard"
-            subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", BUILD / "include",
+            subprocess.run(["cc", "-std=c23", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", BUILD / "include",
                             ROUTES / "guard.c", LIBRARY, f"-Wl,-rpath,{BUILD}", "-o", guard], check=True)
             told = subprocess.run([guard], check=True, capture_output=True, text=True, timeout=60).stdout
         self.assertEqual(told.splitlines(), ["0: (leave-by north) from 0 1", "2: finds no route at 1 0",

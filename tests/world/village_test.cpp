@@ -17,10 +17,8 @@ public:
         : simulation(lore_of(village_file("village.tal")), {{"villagers.tal", village_file("villagers.tal")}},
                      {.settings = cold(),
                       .seed = seed,
-                      .find =
-                          [](std::string_view name, std::string_view) {
-                              return Text{std::string(name), village_file(name)};
-                          },
+                      .find = [](std::string_view name,
+                                 std::string_view) { return Text{std::string(name), village_file(name)}; },
                       .print = [this](std::string_view text) { chronicle += text; },
                       .detailed = is_audited,
                       .record = [this, is_audited](const Entry& entry) { note(entry, is_audited); }}) {
@@ -32,8 +30,7 @@ public:
     // The first time from `after` on at which the character's entry has the words; -1 if there is none.
     double when(const std::string& who, const std::string& words, double after = 0) const {
         for (const Entry& entry : entries) {
-            if (entry.who == who && entry.time >= after && entry.text.find(words) != std::string::npos)
-                return entry.time;
+            if (entry.who == who && entry.time >= after && entry.text.contains(words)) return entry.time;
         }
         return -1;
     }
@@ -72,7 +69,7 @@ private:
         elsewhere.set_time(entries.back().time);
         Agent& agent = simulation.character(name);
         for (const std::string& subject : agent.intention().value_or(Intention()).watched) {
-            const bool is_own = subject.find(" " + name) != std::string::npos || subject.starts_with("(committed");
+            const bool is_own = subject.contains(" " + name) || subject.starts_with("(committed");
             const std::optional<Belief> belief = is_own ? std::nullopt : agent.belief(subject);
             if (!belief) continue;
             ++audited;

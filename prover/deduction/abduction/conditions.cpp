@@ -90,7 +90,7 @@ bool Conditions::require(PartialPlan& plan, Term formula, bool truth, const Need
             }
             TermList options;
             for (const Term part : formula.args()) options.push_back(signed_as(part, truth));
-            add_need(plan, context, Need::Kind::choice, terms_.make(Op::disjunction, span_of(options)));
+            add_need(plan, context, Need::Kind::choice, terms_.make(Op::disjunction, options));
             return true;
         }
         case Op::forall:
@@ -142,13 +142,14 @@ bool Conditions::require_atom(PartialPlan& plan, Term atom, bool truth, const Ne
 bool Conditions::deny(PartialPlan& plan, Term condition, TermList locals, Node at) {
     const Need context{.at = at};
     const auto is_free = [&](Term term) {
-        return std::ranges::any_of(span_of(locals), [&](Term local) { return contains(term, local); });
+        return std::ranges::any_of(locals, [&](Term local) { return contains(term, local); });
     };
     TermList options;
     for (const Term part : conjuncts(unifier_.resolve(condition))) {
         // An equation that gives a local its one value cannot fail, and the rest must fail for that value.
-        const auto named = std::find_if(locals.begin(), locals.end(), [&](Term local) {
-            return part.is(Op::equal) && among(part.args(), local) && !is_free(part[part[0] == local ? 1 : 0]);
+        const auto named = std::ranges::find_if(locals, [&](Term local) {
+            return part.is(Op::equal) && std::ranges::contains(part.args(), local) &&
+                   !is_free(part[part[0] == local ? 1 : 0]);
         });
         if (named != locals.end()) {
             locals.erase(named);
@@ -159,7 +160,7 @@ bool Conditions::deny(PartialPlan& plan, Term condition, TermList locals, Node a
             options.push_back(part);
         }
     }
-    return require(plan, terms_.conjunction(span_of(options)), false, context);
+    return require(plan, terms_.conjunction(options), false, context);
 }
 
 bool Conditions::equate(PartialPlan& plan, Term a, Term b) {
@@ -198,7 +199,7 @@ Term Conditions::flatten(PartialPlan& plan, Term term, const Need& context) {
     TermList args;
     for (const Term arg : term.args()) args.push_back(flatten(plan, arg, context));
     const std::optional<Node> node = term.is(Op::value) ? node_at(term[0]) : std::nullopt;
-    if (!node) return terms_.with_args(term, span_of(args));
+    if (!node) return terms_.with_args(term, args);
     const Term value = unifier_.unknown(placeholder_);
     plan.needs.push_back({Need::Kind::value, *node, args[1], value, context.lineage});
     return value;

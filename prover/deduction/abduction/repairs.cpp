@@ -182,7 +182,7 @@ bool Repairs::meet_initially(const PartialPlan& plan, const Need& need) {
         return false;
     }
     const SmallVector<Source> sources = initial_sources(need);
-    return std::ranges::any_of(span_of(sources), [&](const Source& source) {
+    return std::ranges::any_of(sources, [&](const Source& source) {
         return attempt(plan, [&](PartialPlan& next) {
             if (need.at != Node::now) next.links.push_back({need.subject, source.value, Node::now, need.at, any_value});
             if (source.assumed) next.needs.push_back({Need::Kind::unstated, Node::now, need.subject, source.value});
@@ -196,7 +196,7 @@ bool Repairs::meet_by_rule(const PartialPlan& plan, const Need& need) {
     const Term goal = unifier_.resolve(as_formula(terms_, conditions_, need));
     const TermList lineage = need.lineage ? conjuncts(unifier_.resolve(need.lineage)) : TermList();
     // A circle proves nothing, which for a definition means that the fluent is false.
-    if (among(lineage, goal)) {
+    if (std::ranges::contains(lineage, goal)) {
         return goal.is(Op::equal) && goal[1].is(Op::falsity) &&
                attempt(plan, [](PartialPlan& /*next*/) { return true; });
     }
@@ -218,7 +218,7 @@ bool Repairs::meet_by_rule(const PartialPlan& plan, const Need& need) {
 
 bool Repairs::use_rule(PartialPlan& plan, const HornRule& rule, Term goal, const Need& context) {
     Bindings renaming;
-    unifier_.rename(span_of(free_variables(terms_.implies(rule.body, rule.head))), renaming);
+    unifier_.rename(free_variables(terms_.implies(rule.body, rule.head)), renaming);
     const Term head = substitute(terms_, rule.head, renaming);
     const bool matches = are_about_values(head, goal)
                              ? unifier_.unify(head[0][0], goal[0][0]) &&
@@ -243,12 +243,12 @@ bool Repairs::meet_by_definition(const PartialPlan& plan, const Need& need, cons
                     const TermList variables = free_variables(definition.fluent);
                     renaming.truncate(1);
                     body = terms_.make(Op::conjunction, {terms_.equal(definition.fluent, fluent), body});
-                    body = terms_.quantified(Op::exists, span_of(variables), body);
+                    body = terms_.quantified(Op::exists, variables, body);
                 }
                 cases.push_back(substitute(terms_, body, renaming));
             }
             return !cases.empty() && conditions_.equate(next, need.value, terms_.boolean(truth)) &&
-                   conditions_.require(next, terms_.disjunction(span_of(cases)), truth, context);
+                   conditions_.require(next, terms_.disjunction(cases), truth, context);
         });
     };
     return with_truth(true) || with_truth(false);

@@ -7,10 +7,10 @@ namespace {
 // Whether the law can fire for several values of its locals at once.
 bool spreads(const Law& law) {
     const TermList parts = conjuncts(law.condition);
-    return !std::ranges::all_of(span_of(law.locals), [&](Term local) {
-        return std::ranges::any_of(span_of(parts), [&](Term part) {
+    return !std::ranges::all_of(law.locals, [&](Term local) {
+        return std::ranges::any_of(parts, [&](Term part) {
             if (part.is(Op::knows)) part = part[2];
-            return part.is(Op::equal) && among(part.args(), local);
+            return part.is(Op::equal) && std::ranges::contains(part.args(), local);
         });
     });
 }
@@ -34,7 +34,7 @@ const Effect* find_write(const Effect& effect, const Test& test) {
 
 bool reveals(const Action& action) {
     return std::ranges::any_of(action.laws, [](const Law& law) {
-        return std::ranges::count(law.effects, Effect::Kind::identify, &Effect::kind) > 0;
+        return std::ranges::contains(law.effects, Effect::Kind::identify, &Effect::kind);
     });
 }
 
@@ -201,8 +201,8 @@ bool Repairs::add_step(PartialPlan& plan, const Action& schema, const Law& law, 
 Repairs::Instance Repairs::instantiate(const Law& law, Node step) {
     Instance instance;
     instance.renaming.bind(law.occurs[1], conditions_.interval_of(step));
-    unifier_.rename(span_of(free_variables(law.occurs, instance.renaming)), instance.renaming);
-    instance.locals = unifier_.rename(span_of(law.locals), instance.renaming);
+    unifier_.rename(free_variables(law.occurs, instance.renaming), instance.renaming);
+    instance.locals = unifier_.rename(law.locals, instance.renaming);
     query_.budget.spend(4 * instance.renaming.size());
     return instance;
 }
@@ -246,23 +246,22 @@ bool Repairs::keep(PartialPlan& plan, const Step& step, const AppliedLaw& applie
             if (effect.kind != Effect::Kind::assign || !match(read[1], unifier_.resolve(effect.fluent), bindings))
                 continue;
             const TermList others = free_variables(constraint.body, bindings);
-            const Term instance =
-                terms_.quantified(Op::forall, span_of(others), substitute(terms_, constraint.body, bindings));
-            if (!among(instances, instance)) instances.push_back(instance);
+            const Term instance = terms_.quantified(Op::forall, others, substitute(terms_, constraint.body, bindings));
+            if (!std::ranges::contains(instances, instance)) instances.push_back(instance);
         }
     });
-    const auto regress = [&](const auto& self, Term term) -> Term {
+    const auto regress = [&](this const auto& self, Term term) -> Term {
         if (!term.has(Op::value)) return term;
         for (const Effect& effect : applied.effects) {
             if (effect.kind == Effect::Kind::assign && term.is(Op::value) && term[1] == unifier_.resolve(effect.fluent))
                 return effect.value;
         }
         TermList args;
-        for (const Term arg : term.args()) args.push_back(self(self, arg));
-        return terms_.with_args(term, span_of(args));
+        for (const Term arg : term.args()) args.push_back(self(arg));
+        return terms_.with_args(term, args);
     };
-    return std::ranges::all_of(span_of(instances), [&](Term instance) {
-        return conditions_.require(plan, regress(regress, instance), true, {.at = step.node});
+    return std::ranges::all_of(instances, [&](Term instance) {
+        return conditions_.require(plan, regress(instance), true, {.at = step.node});
     });
 }
 
@@ -304,7 +303,7 @@ std::optional<Threat> Repairs::possible_threat(const PartialPlan& plan, std::siz
         const auto may_harm = [&](const Effect& write) {
             return conditions_.compatible(write.fluent, fluent) &&
                    (!kept.value || write.value != unifier_.root(kept.value)) &&
-                   std::ranges::count(kept.excused, std::pair(step.node, &write)) == 0 &&
+                   !std::ranges::contains(kept.excused, std::pair(step.node, &write)) &&
                    is_open(plan, step.node, law) && threatens(step, law, write.fluent, fluent);
         };
         for (const Effect& effect : law.effects) {

@@ -20,7 +20,7 @@ void Encoding::assume(LineId line, Term formula) {
 bool Encoding::add(Literal trigger, Inference inference, Generation generation) {
     TermList parts(inference.premises.begin(), inference.premises.end());
     parts.push_back(inference.conclusion);
-    if (!added_.emplace(trigger, terms_.conjunction(span_of(parts))).second) return false;
+    if (!added_.emplace(trigger, terms_.conjunction(parts)).second) return false;
     current_ = generation;
     oblige(trigger, std::move(inference));
     return true;

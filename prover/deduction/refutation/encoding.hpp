@@ -44,7 +44,7 @@ public:
     bool has_seen(Term term) const { return generations_.contains(term); }
 
     std::span<const Literal> assumptions() const { return assumptions_; }
-    std::span<const ClauseId> obligations(Literal literal) const { return span_of(obligations_[index(literal)]); }
+    std::span<const ClauseId> obligations(Literal literal) const { return obligations_[index(literal)]; }
     const Inference& inference(ClauseId clause) const { return inferences_.at(clause); }
     std::size_t literal_count() const { return obligations_.size(); }
 

@@ -60,7 +60,7 @@ bool Matcher::meet(Search& search, Demands demands) {
             values.push_back(search.bindings[variable]);
             if (!values.back()) return enumerate(search, variable, model_.universe(variable), again);
         }
-        return search.visit(span_of(values), search.total);
+        return search.visit(values, search.total);
     }
 
     auto chosen = demands.begin();
@@ -107,7 +107,7 @@ bool Matcher::guess(Search& search, Demand demand, const Next& next) {
     if (mode_ != Mode::closed && !is_comparison(formula.op()) && !formula.is(Op::equal)) return true;
     const Term variable = free_variables(formula, search.bindings).front();
     // An equation can bound the number of things, so nothing may be left out of it.
-    const bool any_sort = formula.is(Op::equal) && among(formula.args(), variable);
+    const bool any_sort = formula.is(Op::equal) && std::ranges::contains(formula.args(), variable);
     const bool computes = is_comparison(formula.op()) || has_arithmetic(formula);
     approximate_ = approximate_ || (computes && encoding_.sorts().sort_of(variable) == encoding_.sorts().amount());
     return enumerate(search, variable, any_sort ? model_.universe() : model_.universe(variable), next);

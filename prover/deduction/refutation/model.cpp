@@ -70,7 +70,7 @@ Literal Model::justification(ClauseId clause) const {
         if (is_connective(encoding_.subject(literal).op())) return 3;
         return is_positive(literal) ? 2 : 1;
     };
-    return std::ranges::min(span_of(encoding_.solver()[clause].literals), {}, burden);
+    return std::ranges::min(encoding_.solver()[clause].literals, {}, burden);
 }
 
 void Model::classify(Literal literal) {
@@ -99,7 +99,7 @@ Term Model::normal(Term term) {
     if (const auto known = normal_.find(term); known != normal_.end()) return known->second;
     TermList args;
     for (const Term arg : term.args()) args.push_back(normal(arg));
-    Term result = args.empty() ? term : terms_.with_args(term, span_of(args));
+    Term result = args.empty() ? term : terms_.with_args(term, args);
     if (const auto rewrite = rewrites_.find(result); rewrite != rewrites_.end()) result = normal(rewrite->second.to);
     normal_.emplace(term, result);
     return result;
@@ -169,7 +169,7 @@ void Model::collect(Term term, bool is_formula, Set<Term>& seen) {
     for (std::size_t i = 0; i < term.size(); ++i) {
         if (!is_time_place(term, i) || !term[i].is(Op::number)) continue;
         std::vector<Term>& times = by_sort_[encoding_.sorts().time()];
-        if (!among(times, term[i])) times.push_back(term[i]);
+        if (!std::ranges::contains(times, term[i])) times.push_back(term[i]);
     }
     if (is_formula || term.has(Op::variable)) return;
     if (const Term normal_form = normal(term); normal_form == term) {

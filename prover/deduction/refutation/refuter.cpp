@@ -77,7 +77,7 @@ bool Refuter::add_witnesses(Model& model, const Allowance& allowance) {
             continue;
         }
         const TermList names = scribe_.new_names(quantifier);
-        const Term body = instance(query_.terms, quantifier, span_of(names));
+        const Term body = instance(query_.terms, quantifier, names);
         Inference inference = quantifier.is(Op::exists) ? Inference{Rule::exists_elim, {quantifier}, body}
                                                         : Inference{Rule::forall_intro, {body}, quantifier};
         inference.terms.assign(names.begin(), names.end());
@@ -96,7 +96,7 @@ void Refuter::reuse_witnesses(Literal existential, Model& model, const Allowance
             options.push_back(is_positive(existential) ? body : query_.terms.negation(body));
             return true;
         });
-    const Term guess = query_.terms.disjunction(span_of(options));
+    const Term guess = query_.terms.disjunction(options);
     encoding_.add(existential, {Rule::suppose, {encoding_.formula(existential)}, guess},
                   encoding_.generation(quantifier));
 }

@@ -17,8 +17,7 @@ Literal Solver::add_variable() {
 
 ClauseId Solver::add(SmallVector<Literal, 3> literals) {
     backtrack(0);
-    std::sort(literals.begin(), literals.end());
-    literals.erase(std::unique(literals.begin(), literals.end()), literals.end());
+    sort_unique(literals);
     const auto open_end = std::partition(literals.begin(), literals.end(), [&](Literal l) { return !is_true(~l); });
     const auto open = open_end - literals.begin();
     const ClauseId id = store({std::move(literals)});
@@ -136,7 +135,7 @@ Clause Solver::analyse(ClauseId conflict) {
         lemma.steps.push_back({*last, reason});
     }
     lemma.literals[0] = ~*last;
-    std::reverse(lemma.steps.begin(), lemma.steps.end());
+    std::ranges::reverse(lemma.steps);
 
     std::ranges::sort(involved, {}, [&](std::uint32_t variable) { return variables_[variable].stamp; });
     for (const std::uint32_t variable : involved) {

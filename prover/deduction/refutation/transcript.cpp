@@ -83,7 +83,7 @@ private:
         const Clause& clause = solver_[id];
         TermList supposed;
         for (const Literal literal : clause.literals) supposed.push_back(encoding_.formula(~literal));
-        const LineId supposition = scribe_.suppose(terms_.conjunction(span_of(supposed)));
+        const LineId supposition = scribe_.suppose(terms_.conjunction(supposed));
         for (std::size_t i = 0; i < supposed.size(); ++i) {
             lines_[index(~clause.literals[i])] =
                 supposed.size() == 1 ? supposition : scribe_.add(Rule::and_elim, supposed[i], {supposition});
@@ -100,7 +100,7 @@ private:
 
     // Names the witnesses at once if they are known to exist. Otherwise it names things that are witnesses if any are.
     void write_witness(ClauseId id, const Inference& inference) {
-        const std::span<const Term> names = span_of(inference.terms);
+        const std::span<const Term> names = inference.terms;
         const Term premise = inference.premises[0];
         const bool existential = inference.rule == Rule::exists_elim;
         if (existential && lines_[index(encoding_.literal(premise))]) {
@@ -128,21 +128,20 @@ private:
         };
 
         const TermList names = scribe_.new_names(quantifier);
-        const Term named = instance(terms_, quantifier, span_of(names));
+        const Term named = instance(terms_, quantifier, names);
         LineId settled{};
         if (existential) {
             const LineId some = scribe_.suppose(quantifier);
-            const LineId witness = scribe_.add(Rule::exists_elim, named, {some}, span_of(names));
-            settled = scribe_.retract(some, against_denial(witness, span_of(names)));
+            const LineId witness = scribe_.add(Rule::exists_elim, named, {some}, names);
+            settled = scribe_.retract(some, against_denial(witness, names));
         } else {
-            const LineId fix = scribe_.add(Rule::fix, terms_.boolean(true), {}, span_of(names));
+            const LineId fix = scribe_.add(Rule::fix, terms_.boolean(true), {}, names);
             const LineId exception = scribe_.suppose(terms_.negation(named));
-            const LineId each =
-                scribe_.add(Rule::reductio, named, {exception, against_denial(exception, span_of(names))});
+            const LineId each = scribe_.add(Rule::reductio, named, {exception, against_denial(exception, names)});
             settled = scribe_.add(Rule::forall_intro, quantifier, {fix, each});
         }
         const TermList anything(names.size(), terms_.name("anything"));
-        return scribe_.retract(denial, against_denial(settled, span_of(anything)));
+        return scribe_.retract(denial, against_denial(settled, anything));
     }
 
     const Inference& inference_of(ClauseId id) const {
@@ -183,8 +182,8 @@ private:
             case Rule::exists_elim: return scribe_.add(Rule::implies_elim, conclusion, {inference.line, premises[0]});
             case Rule::implies_intro: return scribe_.weaken(premises[0], conclusion);
             case Rule::not_elim: {
-                const Term all = terms_.conjunction(span_of(inference.premises));
-                return scribe_.clash(scribe_.add(Rule::and_intro, all, span_of(premises)), inference.line);
+                const Term all = terms_.conjunction(inference.premises);
+                return scribe_.clash(scribe_.add(Rule::and_intro, all, premises), inference.line);
             }
             case Rule::iff_intro: {
                 const bool both_true = inference.premises[0] == conclusion[0];
@@ -202,7 +201,7 @@ private:
                 break;
             default: break;
         }
-        return scribe_.add(inference.rule, conclusion, span_of(premises), span_of(inference.terms));
+        return scribe_.add(inference.rule, conclusion, premises, inference.terms);
     }
 
     Encoding& encoding_;

@@ -24,7 +24,7 @@ Atoms::Values& Atoms::values(Term fluent) {
 
 bool Atoms::list(Term fluent, Term value) {
     Values& found = values(fluent);
-    if (among(found.listed, value)) return true;
+    if (std::ranges::contains(found.listed, value)) return true;
     if ((value.is(Op::number) || value.size() > 0) && found.is_split && found.listed.size() >= max_values) {
         gap = print(fluent) + " may take too many values";
         return false;
@@ -77,8 +77,8 @@ Term Atoms::expand(Term formula, Term time) {
     TermList parts =
         is_quantified ? instances_.bodies(formula) : TermList(formula.args().begin(), formula.args().end());
     for (Term& part : parts) part = expand(part, time);
-    if (!is_quantified) return terms_.with_args(formula, span_of(parts));
-    return formula.is(Op::forall) ? terms_.conjunction(span_of(parts)) : terms_.disjunction(span_of(parts));
+    if (!is_quantified) return terms_.with_args(formula, parts);
+    return formula.is(Op::forall) ? terms_.conjunction(parts) : terms_.disjunction(parts);
 }
 
 Term Atoms::expand_atomic(Term formula, Term time) {
@@ -97,12 +97,12 @@ Term Atoms::expand_atomic(Term formula, Term time) {
         const Term rest = expand(instances_.simplify(replace(terms_, formula, value, each)), time);
         if (!rest.is(Op::falsity)) options.push_back(terms_.make(Op::conjunction, {atom(fluent, each), rest}));
     }
-    return terms_.disjunction(span_of(options));
+    return terms_.disjunction(options);
 }
 
 // That a derived fluent has the result. A derivation that needs itself is none.
 Term Atoms::derived(Term value, Term result, Term time) {
-    if (among(deriving_, value)) return terms_.boolean(result.is(Op::falsity));
+    if (std::ranges::contains(deriving_, value)) return terms_.boolean(result.is(Op::falsity));
     deriving_.push_back(value);
     TermList ways;
     const auto consider = [&](Term head, Term stated, Term body) {
@@ -117,7 +117,7 @@ Term Atoms::derived(Term value, Term result, Term time) {
     const bool is_denied = !ways.empty() && result.is(Op::falsity);
     for (const HornRule& rule : domain.rules) consider(rule.head, terms_.equal(value, result), rule.body);
     deriving_.pop_back();
-    const Term some = terms_.disjunction(span_of(ways));
+    const Term some = terms_.disjunction(ways);
     return is_denied ? terms_.negation(some) : some;
 }
 
@@ -138,7 +138,7 @@ Cases Atoms::cases(Term term, Term time) {
 Term Atoms::is_listed(Term term, Term time) {
     TermList options;
     for (const auto& [condition, result] : cases(term, time)) options.push_back(condition);
-    return terms_.disjunction(span_of(options));
+    return terms_.disjunction(options);
 }
 
 }  // namespace hence::guide::contingent

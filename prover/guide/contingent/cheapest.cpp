@@ -1,6 +1,7 @@
 #include "prover/guide/contingent/cheapest.hpp"
 
 #include <queue>
+#include <ranges>
 
 namespace hence::guide::contingent {
 namespace {
@@ -107,11 +108,11 @@ private:
     std::vector<std::size_t> needed_nodes() const {
         std::vector<std::size_t> found;
         Set<std::size_t> needed{0};
-        for (auto node = settled_.rbegin(); node != settled_.rend(); ++node) {
-            if (!needed.contains(*node) || !nodes_[*node].best) continue;
-            const Edge& edge = edges_[*nodes_[*node].best];
+        for (const auto& node : settled_ | std::views::reverse) {
+            if (!needed.contains(node) || !nodes_[node].best) continue;
+            const Edge& edge = edges_[*nodes_[node].best];
             needed.insert(edge.results.begin(), edge.results.end());
-            found.push_back(*node);
+            found.push_back(node);
         }
         std::ranges::reverse(found);
         return found;

@@ -116,14 +116,14 @@ Diagram Diagrams::quantify(Diagram set, Diagram variables, Operation operation) 
 std::vector<Diagram> Diagrams::reachable(Diagram set) {
     visited_.resize(nodes_.size());
     std::vector<Diagram> found;
-    const auto visit = [&](const auto& self, Diagram next) -> void {
+    const auto visit = [&](this const auto& self, Diagram next) -> void {
         if (is_constant(next) || visited_[index(next)]) return;
         visited_[index(next)] = true;
-        self(self, (*this)[next].low);
-        self(self, (*this)[next].high);
+        self((*this)[next].low);
+        self((*this)[next].high);
         found.push_back(next);
     };
-    visit(visit, set);
+    visit(set);
     for (const Diagram node : found) visited_[index(node)] = false;
     budget_.spend(found.size());
     return found;
@@ -155,7 +155,7 @@ double Diagrams::share(Diagram set) {
 Literals Diagrams::support(Diagram set) {
     Literals found;
     for (const Diagram node : reachable(set)) found.push_back({(*this)[node].variable, true});
-    std::sort(found.begin(), found.end(), [](Literal a, Literal b) { return a.variable < b.variable; });
+    std::ranges::sort(found, [](Literal a, Literal b) { return a.variable < b.variable; });
     const auto same = [](Literal a, Literal b) { return a.variable == b.variable; };
     found.erase(std::unique(found.begin(), found.end(), same), found.end());
     return found;

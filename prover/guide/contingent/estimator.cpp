@@ -87,7 +87,7 @@ void Estimator::add_operator(const Move& move, Task& task) {
             if (variable >= model_.first_uncertain && !Diagrams::is_constant(next))
                 given.push_back(fact(variable, Aspect::in_doubt));
             if (turns == Diagram::always) {
-                adds.insert(adds.end(), given.begin(), given.end());
+                adds.append_range(given);
             } else {
                 conditional.push_back({condition(turns, false, task), {task.keep(given)}});
             }
@@ -146,7 +146,7 @@ Assignment Estimator::hopeful_world(const Belief& belief, Diagram among) {
         const auto hope_for = [&](Relaxation::Proposition needed) {
             const auto variable = static_cast<Variable>(needed / aspects);
             if (variable < model_.first_uncertain || variable >= model_.size() ||
-                needed % aspects > index(Aspect::holds) || std::ranges::count(achieved, needed) > 0) {
+                needed % aspects > index(Aspect::holds) || std::ranges::contains(achieved, needed)) {
                 return;
             }
             const Diagram hoped = model_.diagrams.both(among, model_.diagrams.of({variable, needed % aspects != 0}));

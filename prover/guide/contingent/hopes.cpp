@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "logic/transfer.hpp"
 #include "prover/guide/contingent/path_finder.hpp"
 #include "prover/kernel/story.hpp"
@@ -27,7 +29,7 @@ Theory predestined(const Theory& theory, Fates& fates) {
             const Term antecedent = terms.make(Op::conjunction, {law.condition, options.back(), law.occurs});
             added.push_back({terms.implies(antecedent, outcome), law.axiom.where});
         }
-        added.push_back({terms.disjunction(span_of(options)), law.axiom.where});
+        added.push_back({terms.disjunction(options), law.axiom.where});
     };
     for (const Action& action : theory.domain().actions) {
         for (const Law& law : action.laws) {
@@ -60,7 +62,7 @@ public:
             facts.clear();
             for (Variable variable = model_.first_uncertain; variable < model_.size(); variable += 2)
                 facts.push_back({variable, world[variable]});
-            const Belief sure{model_.initial.certain, diagrams_.all_of(span_of(facts))};
+            const Belief sure{model_.initial.certain, diagrams_.all_of(facts)};
             std::optional<Route> found = finder_.find_in(sure, world);
             untried = diagrams_.without(untried, sure.worlds);
             if (!found) continue;
@@ -80,8 +82,8 @@ private:
     Diagram needs(const Route& taken) {
         Diagram needed = Diagram::never;
         for (const Diagram goal : model_.goals) needed = diagrams_.either(needed, goal);
-        for (auto leg = taken.rbegin(); leg != taken.rend(); ++leg)
-            needed = model_.regress(diagrams_.both(needed, leg->seen), model_[leg->move]);
+        for (const auto& leg : taken | std::views::reverse)
+            needed = model_.regress(diagrams_.both(needed, leg.seen), model_[leg.move]);
         return needed;
     }
 
@@ -93,7 +95,7 @@ private:
                 if (facts[i].positive != positive) continue;
                 Literals fewer = facts;
                 fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-                const Diagram worlds = diagrams_.both(model_.initial.worlds, diagrams_.all_of(span_of(fewer)));
+                const Diagram worlds = diagrams_.both(model_.initial.worlds, diagrams_.all_of(fewer));
                 if (model_.knows({model_.initial.certain, worlds}, needed)) facts = std::move(fewer);
             }
         }

@@ -86,9 +86,9 @@ void Instances::add_occurrences(const Action& action, Term pattern, Term conditi
     for (const Term part : conjuncts(condition)) {
         if (!part.has(Op::value) && !part.has(Op::knows)) unchanging.push_back(part);
     }
-    const Term test = terms_.conjunction(span_of(unchanging));
+    const Term test = terms_.conjunction(unchanging);
     const TermList variables = free_variables(terms_.make(Op::conjunction, {pattern, test}), given);
-    evaluator.instances(span_of(variables), test, *this, given, [&](const Bindings& bindings, Term) {
+    evaluator.instances(variables, test, *this, given, [&](const Bindings& bindings, Term) {
         const Term occurs = substitute(terms_, pattern, bindings);
         if (occurs.has(Op::variable) || !listed_.insert(occurs).second) return true;
         constexpr std::ptrdiff_t bytes_per_action = 2000;

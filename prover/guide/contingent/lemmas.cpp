@@ -1,5 +1,6 @@
 #include "prover/guide/contingent/lemmas.hpp"
 
+#include <ranges>
 #include <utility>
 
 namespace hence::guide::contingent {
@@ -31,12 +32,12 @@ LemmaId Lemmas::keep(Lemma lemma, Diagram needed, const Belief& belief) {
         lemma.certain.push_back({node.variable, belief.certain[node.variable]});
         needed = belief.certain[node.variable] ? node.high : node.low;
     }
-    const Diagram read = diagrams.all_of(span_of(diagrams.support(needed)));
+    const Diagram read = diagrams.all_of(diagrams.support(needed));
     const Diagram failing = diagrams.without(diagrams.project(model_.lasting, read), needed);
     lemma.excluded = diagrams.cover(failing, diagrams.negation(diagrams.project(belief.worlds, read)));
     Diagram needs = Diagram::always;
-    for (const Literals& cube : lemma.excluded) needs = diagrams.without(needs, diagrams.all_of(span_of(cube)));
-    needs_.push_back(diagrams.both(diagrams.all_of(span_of(lemma.certain)), needs));
+    for (const Literals& cube : lemma.excluded) needs = diagrams.without(needs, diagrams.all_of(cube));
+    needs_.push_back(diagrams.both(diagrams.all_of(lemma.certain), needs));
     model_.query.budget.allocate(static_cast<std::ptrdiff_t>(sizeof(Lemma)));
     lemmas_.push_back(std::move(lemma));
     return static_cast<LemmaId>(lemmas_.size() - 1);
@@ -49,14 +50,14 @@ std::pair<Diagram, Term> Lemmas::test_for(const Result& result, const Belief& un
     Terms& terms = model_.query.terms;
     Diagram test = Diagram::always;
     TermList parts;
-    for (auto seen = result.seen.rbegin(); seen != result.seen.rend(); ++seen) {
+    for (const auto& seen : result.seen | std::views::reverse) {
         if (diagrams.both(unseen.worlds, model_.settle(test, unseen)) == result.belief.worlds) break;
-        const Look& look = move.looks[seen->variable];
+        const Look& look = move.looks[seen.variable];
         needed = diagrams.both(needed, look.condition);
-        test = seen->positive ? diagrams.both(test, look.test) : diagrams.without(test, look.test);
-        parts.insert(parts.begin(), seen->positive ? look.stated : terms.negation(look.stated));
+        test = seen.positive ? diagrams.both(test, look.test) : diagrams.without(test, look.test);
+        parts.insert(parts.begin(), seen.positive ? look.stated : terms.negation(look.stated));
     }
-    return {test, terms.conjunction(span_of(parts))};
+    return {test, terms.conjunction(parts)};
 }
 
 void Lemmas::add(const Belief& belief, MoveId id, const std::optional<Rational>& most) {
@@ -89,9 +90,9 @@ Term Lemmas::hypothesis(const Lemma& lemma) const {
     for (const Literals& cube : lemma.excluded) {
         TermList clause;
         for (const Literal literal : cube) clause.push_back(model_.formula({literal.variable, !literal.positive}));
-        parts.push_back(terms.disjunction(span_of(clause)));
+        parts.push_back(terms.disjunction(clause));
     }
-    return terms.conjunction(span_of(parts));
+    return terms.conjunction(parts);
 }
 
 // By lemma, how many cases lead to it in the plan that begins with `first`.
@@ -134,8 +135,8 @@ Advice Lemmas::advice(LemmaId first) const {
         stage_of[index(head)] = stages.size();
         Advice& stage = stages.emplace_back(stage_from(head, uses));
         if (head != first) stage.hypothesis = hypothesis(lemmas_[index(head)]);
-        for (auto branch = stage.branches.rbegin(); branch != stage.branches.rend(); ++branch) {
-            const auto next = static_cast<LemmaId>(branch->next);
+        for (const auto& branch : stage.branches | std::views::reverse) {
+            const auto next = static_cast<LemmaId>(branch.next);
             if (lemmas_[index(next)].move) {
                 if (--waiting_for[index(next)] == 0) ready.push_back(next);
             } else if (std::exchange(waiting_for[index(next)], 0) > 0) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include <boost/container_hash/hash.hpp>
 
 #include "logic/state_rules.hpp"
@@ -100,15 +102,15 @@ void Model::add_initial(const Sketch& sketch) {
     for (const auto& [fluent, variables] : variables_of_) {
         const Term value = query.theory.initial_value(fluent);
         Diagram none = Diagram::always, at_most_one = Diagram::always;
-        for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
-            const bool holds = atoms[*variable][1] == value;
-            if (*variable < first_chance) {
-                initial.certain[*variable] = holds;
+        for (const auto& variable : variables | std::views::reverse) {
+            const bool holds = atoms[variable][1] == value;
+            if (variable < first_chance) {
+                initial.certain[variable] = holds;
                 continue;
             }
-            if (value) at_first.push_back(diagrams.of({*variable, holds}));
-            at_most_one = diagrams.choose(diagrams.of({*variable, true}), none, at_most_one);
-            none = diagrams.both(diagrams.of({*variable, false}), none);
+            if (value) at_first.push_back(diagrams.of({variable, holds}));
+            at_most_one = diagrams.choose(diagrams.of({variable, true}), none, at_most_one);
+            none = diagrams.both(diagrams.of({variable, false}), none);
         }
         always.push_back(at_most_one);
     }
@@ -118,7 +120,7 @@ void Model::add_initial(const Sketch& sketch) {
         (changes ? at_first : always).push_back(settle(compile(formula), initial));
     }
     lasting = conjoin(always);
-    at_first.insert(at_first.end(), always.begin(), always.end());
+    at_first.append_range(always);
     initial.worlds = conjoin(std::move(at_first));
 }
 
@@ -145,9 +147,8 @@ void Model::add_move(const ActionSketch& action, Diagram invariant) {
             next = diagrams.choose(condition, result, next);
         }
     }
-    boost::unordered::erase_if(move.next, [&](const auto& entry) {
-        return entry.second == diagrams.of({entry.first, true});
-    });
+    boost::unordered::erase_if(move.next,
+                               [&](const auto& entry) { return entry.second == diagrams.of({entry.first, true}); });
     for (const auto& [variable, next] : move.next)
         move.by_chance = move.by_chance || diagrams.forget(next, chances_) != next;
     for (const Sight& sight : action.sights) {

@@ -44,9 +44,9 @@ private:
     // What depends on nothing else follows at once, as a symptom does its illness.
     void place(Term subject, std::vector<Term>& cluster) {
         if (!placed_.insert(subject).second) return;
-        cluster.insert(cluster.end(), atoms_[subject].begin(), atoms_[subject].end());
+        cluster.append_range(atoms_[subject]);
         const auto is_pair_with_it = [&](std::size_t link) {
-            return links_[link].size() == 2 && among(links_[link], subject);
+            return links_[link].size() == 2 && std::ranges::contains(links_[link], subject);
         };
         for (const std::size_t link : links_of_[subject]) {
             if (links_[link].size() != 2) continue;
@@ -82,8 +82,7 @@ private:
             const Term subject = waiting.back();
             waiting.pop_back();
             query_.budget.spend();
-            if (uncertain_.insert(subject).second)
-                waiting.insert(waiting.end(), affected[subject].begin(), affected[subject].end());
+            if (uncertain_.insert(subject).second) waiting.append_range(affected[subject]);
         }
     }
 

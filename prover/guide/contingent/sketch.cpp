@@ -97,7 +97,7 @@ Term Sketcher::outcome(std::size_t first_chance, std::size_t place, std::size_t 
     TermList parts;
     for (std::size_t i = 0; i < place; ++i) parts.push_back(terms_.negation(sketch_.chances[first_chance + i]));
     if (place + 1 < count) parts.push_back(sketch_.chances[first_chance + place]);
-    return terms_.conjunction(span_of(parts));
+    return terms_.conjunction(parts);
 }
 
 void Sketcher::add_setting(Term condition, Term fluent, Term value, ActionSketch& action) {
@@ -113,7 +113,7 @@ void Sketcher::add_setting(Term condition, Term fluent, Term value, ActionSketch
             known.push_back(given);
         }
         // The proof can work out the new value only from old ones that it knows.
-        if (const Term listed = terms_.disjunction(span_of(known)); !listed.is(Op::truth))
+        if (const Term listed = terms_.disjunction(known); !listed.is(Op::truth))
             action.precondition = both(action.precondition, terms_.implies(condition, listed));
         return;
     }
@@ -156,8 +156,7 @@ void Sketcher::add_sights(const Firing& firing, ActionSketch& action) {
         for_each_part(seen, Op::value, [&](Term value) {
             if (value[0] == start_) earlier.push_back(value);
         });
-        for (const auto& [given, values] :
-             atoms_.cases(terms_.apply(terms_.name("values"), span_of(earlier)), start_)) {
+        for (const auto& [given, values] : atoms_.cases(terms_.apply(terms_.name("values"), earlier), start_)) {
             Term stated = seen;
             for (std::size_t i = earlier.size(); i-- > 0;) stated = replace(terms_, stated, earlier[i], values[i]);
             if (effect.kind == Effect::Kind::observe) {

@@ -77,7 +77,7 @@ bool separate(const ClockedTask& task, const Economy& economy, const Schedule& s
         for (auto& [start, finish] : points[moment.batch]) {
             if (moment.starts) start = timetable.add(Turn::start);
             if (!timetable.place(moment.starts ? start : finish,
-                                 span_of((moment.starts ? halves.start : halves.finish).accesses)))
+                                 (moment.starts ? halves.start : halves.finish).accesses))
                 return false;
             if (moment.starts) finish = timetable.add_finish(start, duration, duration);
         }

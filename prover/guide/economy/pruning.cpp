@@ -1,6 +1,7 @@
 #include "prover/guide/economy/pruning.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace hence::guide::economy {
@@ -31,10 +32,10 @@ bool drop_unmissed(const Economy& economy, std::vector<Batch>& batches) {
     std::vector<Amount> at_starts = margins(economy, batches, order, spare);
     for (const Use& use : economy.goal.uses) spare[index(use.resource)] -= use.need;
     bool dropped = false;
-    for (auto moment = order.rbegin(); moment != order.rend(); ++moment) {
-        Batch& batch = batches[moment->batch];
+    for (const auto& moment : order | std::views::reverse) {
+        Batch& batch = batches[moment.batch];
         const std::vector<Use>& uses = economy[batch.recipe].uses;
-        if (moment->starts) {
+        if (moment.starts) {
             for (auto use = uses.rbegin(); use != uses.rend(); ++use, at_starts.pop_back()) {
                 spare[index(use->resource)] = std::min(spare[index(use->resource)], at_starts.back());
             }

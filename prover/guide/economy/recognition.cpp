@@ -76,7 +76,7 @@ private:
         });
     }
 
-    bool read_bounds(const Condition& condition, Draft& draft, std::vector<Bound> Dealing::*kind) {
+    bool read_bounds(const Condition& condition, Draft& draft, std::vector<Bound> Dealing::* kind) {
         if (!condition.required.empty() || !condition.forbidden.empty()) return false;
         for (const Comparison& comparison : condition.comparisons) {
             budget_.spend(8 + sums_.size());

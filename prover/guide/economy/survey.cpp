@@ -41,7 +41,7 @@ void Survey::find_means(Budget& budget) {
     std::vector<ResourceId> wanted;
     const auto want = [&](const Recipe& recipe) {
         for (const Use& use : recipe.uses) {
-            if (use.need > 0 && std::ranges::count(wanted, use.resource) == 0) wanted.push_back(use.resource);
+            if (use.need > 0 && !std::ranges::contains(wanted, use.resource)) wanted.push_back(use.resource);
         }
     };
     want(economy_.goal);

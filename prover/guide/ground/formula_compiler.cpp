@@ -1,6 +1,7 @@
 #include "prover/guide/ground/formula_compiler.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "logic/print.hpp"
 
@@ -44,7 +45,7 @@ void outside(std::string_view complaint, Term culprit) { throw Outside{std::stri
 
 std::vector<Clause> cover_both(std::vector<Clause> left, const std::vector<Clause>& right) {
     if (right.size() == 1) {
-        for (Clause& clause : left) clause.insert(clause.end(), right[0].begin(), right[0].end());
+        for (Clause& clause : left) clause.append_range(right[0]);
     }
     if (right.size() == 1 || left.size() * right.size() > max_clauses) return left;
     std::vector<Clause> product;
@@ -85,8 +86,8 @@ FormulaCompiler::FormulaCompiler(Lifted& lifted, const Theory& theory) : lifted_
 Slot FormulaCompiler::declare(Term variable) { return scope.emplace_back(variable, lifted_.frame.add()).second; }
 
 Slot FormulaCompiler::slot_of(Term argument) {
-    for (auto entry = scope.rbegin(); entry != scope.rend(); ++entry) {
-        if (entry->first == argument) return entry->second;
+    for (const auto& [variable, slot] : scope | std::views::reverse) {
+        if (variable == argument) return slot;
     }
     if (!argument.is_identifier()) outside("an argument is neither a variable nor an identifier: ", argument);
     const auto [entry, fresh] = constants_.try_emplace(argument);
@@ -205,7 +206,7 @@ Generator FormulaCompiler::generator(const Slots& variables, Slot first_unknown,
     for (Clause& clause : clauses) {
         const Slots& found = result.joins.emplace_back(std::move(clause), first_unknown, lifted_.frame).unknowns();
         for (const Slot variable : variables) {
-            if (std::ranges::count(found, variable) == 0) outside("a variable has no closed range in ", source);
+            if (!std::ranges::contains(found, variable)) outside("a variable has no closed range in ", source);
         }
     }
     return result;

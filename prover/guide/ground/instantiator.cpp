@@ -9,20 +9,14 @@ constexpr std::uint32_t undefined_value = UINT32_MAX;
 
 }  // namespace
 
-void sort_unique(Facts& facts) {
-    if (facts.size() < 2) return;
-    std::sort(facts.data(), facts.data() + facts.size());
-    facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
-}
-
 bool overlap(const Facts& a, const Facts& b) {
-    return std::any_of(b.begin(), b.end(), [&](Fact fact) { return std::binary_search(a.begin(), a.end(), fact); });
+    return std::ranges::any_of(b, [&](Fact fact) { return std::ranges::binary_search(a, fact); });
 }
 
 void Conjunction::append(const Conjunction& other) {
-    required.insert(required.end(), other.required.begin(), other.required.end());
-    forbidden.insert(forbidden.end(), other.forbidden.begin(), other.forbidden.end());
-    comparisons.insert(comparisons.end(), other.comparisons.begin(), other.comparisons.end());
+    required.append_range(other.required);
+    forbidden.append_range(other.forbidden);
+    comparisons.append_range(other.comparisons);
 }
 
 bool Conjunction::normalize() {
@@ -54,7 +48,7 @@ void Instantiator::for_each(Generator& generator, const Join::Visit& visit) {
     TermList solutions;
     for (Join& join : generator.joins) {
         join.run(frame_, query_.budget, [&] {
-            const Term tuple = query_.terms.make(Op::conjunction, span_of(frame_.read(generator.variables)));
+            const Term tuple = query_.terms.make(Op::conjunction, frame_.read(generator.variables));
             if (seen.insert(tuple).second) solutions.push_back(tuple);
         });
     }
@@ -71,11 +65,11 @@ std::optional<Fact> Instantiator::fact(const Literal& literal) const {
 }
 
 void Instantiator::add_named(const Formula& formula, Slots open, Facts& named) const {
-    open.insert(open.end(), formula.instances.variables.begin(), formula.instances.variables.end());
+    open.append_range(formula.instances.variables);
     for (const Formula& part : formula.parts) add_named(part, open, named);
     const Literal& literal = formula.literal;
     if (!literal.changes()) return;
-    const auto is_open = [&](Slot slot) { return std::ranges::count(open, slot) > 0; };
+    const auto is_open = [&](Slot slot) { return std::ranges::contains(open, slot); };
     if (std::ranges::none_of(literal.slots, is_open)) {
         if (const std::optional<Fact> found = fact(literal)) named.push_back(*found);
         return;
@@ -146,7 +140,7 @@ bool Instantiator::add_alternatives(Formula& formula, Conjunction& conjunction) 
     }
     if (certain || alternatives.empty()) return certain;
     if (alternatives.size() == 1) conjunction.append(alternatives[0]);
-    if (alternatives.size() > 1) conjunction.required.push_back(disjunction(span_of(alternatives)));
+    if (alternatives.size() > 1) conjunction.required.push_back(disjunction(alternatives));
     return true;
 }
 

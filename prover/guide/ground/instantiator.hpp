@@ -9,7 +9,6 @@ namespace hence::guide {
 
 using Facts = SmallVector<Fact, 8>;
 
-void sort_unique(Facts& facts);
 // Both must be sorted.
 bool overlap(const Facts& a, const Facts& b);
 

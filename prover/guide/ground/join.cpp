@@ -6,12 +6,10 @@
 namespace hence::guide {
 namespace {
 
-bool has_slot(const Slots& slots, Slot slot) { return std::find(slots.begin(), slots.end(), slot) != slots.end(); }
-
 Relation::Columns columns_among(const Literal& literal, const Slots& slots) {
     Relation::Columns columns = 0;
     for (std::size_t i = 0; i < literal.slots.size(); ++i) {
-        if (has_slot(slots, literal.slots[i])) columns |= Relation::Columns{1} << i;
+        if (std::ranges::contains(slots, literal.slots[i])) columns |= Relation::Columns{1} << i;
     }
     return columns;
 }
@@ -34,7 +32,7 @@ double fan_out(const Literal& literal, const Slots& unbound) {
 
 Join::Join(Clause clause, Slot first_unknown, const Frame& frame) : clause_(std::move(clause)) {
     const auto loose = [&](Slot slot) {
-        return slot >= first_unknown && !frame.constant[slot] && !has_slot(unknowns_, slot);
+        return slot >= first_unknown && !frame.constant[slot] && !std::ranges::contains(unknowns_, slot);
     };
     for (std::size_t known = SIZE_MAX; std::exchange(known, unknowns_.size()) != unknowns_.size();) {
         for (const Literal& literal : clause_) {
@@ -59,7 +57,7 @@ std::vector<Join::Step> Join::choose_order(std::size_t trigger) const {
         Step step{static_cast<std::uint32_t>(i), 0, nullptr, false};
         step.skips_last = i < trigger && trigger < clause_.size() && literal.relation == clause_[trigger].relation;
         for (std::size_t column = 0; column < literal.slots.size(); ++column) {
-            const auto place = std::find(unbound.begin(), unbound.end(), literal.slots[column]);
+            const auto place = std::ranges::find(unbound, literal.slots[column]);
             if (place == unbound.end()) continue;
             step.fresh |= Relation::Columns{1} << column;
             unbound.erase(place);

@@ -30,7 +30,7 @@ std::vector<Clause> cover_without(const Formula& formula, const Test& unwanted) 
 std::vector<Clause> cover_of_schema(const Schema& schema) {
     const auto started = [&](const Literal& literal) {
         return std::ranges::any_of(schema.start.effects, [&](const LiftedEffect& effect) {
-            return std::ranges::count(effect.change.literals, literal.relation, &Literal::relation) > 0;
+            return std::ranges::contains(effect.change.literals, literal.relation, &Literal::relation);
         });
     };
     std::vector<Clause> clauses = cover(schema.start.precondition);
@@ -169,7 +169,7 @@ Formula Lifter::some_law_applies(const Action& action) {
     Formula some{Formula::Kind::any};
     for (const Law& law : action.laws) {
         Formula applies = enter(law.occurs, Op::start);
-        attach(applies, compiler_.formula(terms_.quantified(Op::exists, span_of(law.locals), law.condition)));
+        attach(applies, compiler_.formula(terms_.quantified(Op::exists, law.locals, law.condition)));
         if (action.laws.size() == 1) return applies;
         some.parts.push_back(std::move(applies));
     }

@@ -6,7 +6,7 @@ namespace hence::guide {
 namespace {
 
 void remove_all(Facts& facts, const Facts& sorted) {
-    const auto listed = [&](Fact fact) { return std::binary_search(sorted.begin(), sorted.end(), fact); };
+    const auto listed = [&](Fact fact) { return std::ranges::binary_search(sorted, fact); };
     facts.erase(std::remove_if(facts.begin(), facts.end(), listed), facts.end());
 }
 
@@ -17,7 +17,7 @@ bool simplify_given(Conjunction& condition, const Conjunction& given) {
     if (overlap(given.required, condition.forbidden) || overlap(given.forbidden, condition.required)) return false;
     remove_all(condition.required, given.required);
     remove_all(condition.forbidden, given.forbidden);
-    const auto implied = [&](const Comparison& part) { return std::ranges::count(given.comparisons, part) > 0; };
+    const auto implied = [&](const Comparison& part) { return std::ranges::contains(given.comparisons, part); };
     auto& comparisons = condition.comparisons;
     comparisons.erase(std::remove_if(comparisons.begin(), comparisons.end(), implied), comparisons.end());
     return true;
@@ -189,8 +189,8 @@ void OperatorBuilder::drop_idle_conditions() {
     Facts added = plain_.adds;
     Facts deleted = plain_.deletes;
     for (const Draft& draft : conditional_) {
-        added.insert(added.end(), draft.adds.begin(), draft.adds.end());
-        deleted.insert(deleted.end(), draft.deletes.begin(), draft.deletes.end());
+        added.append_range(draft.adds);
+        deleted.append_range(draft.deletes);
     }
     sort_unique(added);
     sort_unique(deleted);
@@ -199,8 +199,8 @@ void OperatorBuilder::drop_idle_conditions() {
         if (required.size() + forbidden.size() != 1 || !comparisons.empty() || !draft.updates.empty()) return false;
         if (draft.deletes != required || draft.adds != forbidden) return false;
         if (overlap(added, required) || overlap(deleted, forbidden)) return false;
-        plain_.deletes.insert(plain_.deletes.end(), required.begin(), required.end());
-        plain_.adds.insert(plain_.adds.end(), forbidden.begin(), forbidden.end());
+        plain_.deletes.append_range(required);
+        plain_.adds.append_range(forbidden);
         return true;
     });
     sort_unique(plain_.adds);

@@ -93,7 +93,7 @@ private:
     void record(Schema& schema) {
         const TermList arguments = lifted_.frame.read(schema.reach.body.variables);
         if (schema.reach.body.may_repeat() &&
-            !recorded_.emplace(query_.terms.apply(schema.name, span_of(arguments)), &schema).second) {
+            !recorded_.emplace(query_.terms.apply(schema.name, arguments), &schema).second) {
             return;
         }
         query_.budget.allocate(static_cast<std::ptrdiff_t>(sizeof(Term) * (arguments.size() + 2)));

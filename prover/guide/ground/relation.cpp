@@ -54,7 +54,7 @@ Relation::Row Relation::append(Term atom) {
 }
 
 Relation::Row Relation::append(const Slots& slots, const Frame& frame, Terms& terms) {
-    return append(terms.apply(name_, span_of(frame.read(slots))));
+    return append(terms.apply(name_, frame.read(slots)));
 }
 
 void Relation::enter(Row row) {

@@ -100,7 +100,7 @@ double Estimate::relaxed_plan() {
         const Label& label = labels_[index(need)];
         if (label.way == Way::none || std::exchange(marked_[index(need)], 1) != 0) continue;
         const std::span<const Need> needs = subgoals_.needs[index(label.way)];
-        waiting_.insert(waiting_.end(), needs.begin(), needs.end());
+        waiting_.append_range(needs);
         const OperatorId id = subgoals_.operator_of[index(label.way)];
         if (id == Subgoals::by_rule) continue;
         const auto [place, added] = step_places_.try_emplace(id, steps_.size());

@@ -34,7 +34,7 @@ void Linear::add(const Linear& other, const Rational& factor) {
 }
 
 Rational Linear::weight_of(Quantity quantity) const {
-    const auto part = std::find_if(parts.begin(), parts.end(), [&](const Part& p) { return p.quantity == quantity; });
+    const auto part = std::ranges::find_if(parts, [&](const Part& p) { return p.quantity == quantity; });
     return part == parts.end() ? Rational() : part->weight;
 }
 

@@ -235,7 +235,7 @@ Way Pursuit::ready_way(Need need) const {
         const OperatorId id = subgoals_.operator_of[index(way)];
         const auto is_met = [&](Need part) { return view_.meets(part); };
         if (id == Subgoals::by_rule || !std::ranges::all_of(subgoals_.needs[index(way)], is_met)) return {};
-        if (std::ranges::count(estimate_.banned, way) > 0) return {};
+        if (std::ranges::contains(estimate_.banned, way)) return {};
         return std::pair(times_for(need, way) + harm_of(id, need), shuffled(index(way)));
     });
 }

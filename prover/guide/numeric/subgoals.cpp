@@ -134,13 +134,10 @@ private:
         const Form form = forms_[place];
         const Subgoals::Inequality inequality = built_.inequalities_[place];
         std::vector<std::uint32_t> writers;
-        const auto add_writers = [&](Quantity quantity) {
-            writers.insert(writers.end(), writers_[index(quantity)].begin(), writers_[index(quantity)].end());
-        };
+        const auto add_writers = [&](Quantity quantity) { writers.append_range(writers_[index(quantity)]); };
         for (const auto& part : built_.weights_[place]) add_writers(part.quantity);
         if (!form.margin) for_each_quantity(task_, {Op::at_most, inequality.lesser, inequality.greater}, add_writers);
-        std::ranges::sort(writers);
-        writers.erase(std::unique(writers.begin(), writers.end()), writers.end());
+        sort_unique(writers);
         budget_.spend(1 + 4 * writers.size());
         const auto need = static_cast<Need>(built_.first_inequality + place);
         for (const std::uint32_t writer : writers) add_shift(sources_[writer], need, form, inequality.strict);
@@ -205,10 +202,8 @@ private:
 
     // One way for all that the source does as it stands, and one for each further need.
     void add_ways(Source& source) {
-        std::sort(source.needs.begin(), source.needs.end());
-        source.needs.erase(std::unique(source.needs.begin(), source.needs.end()), source.needs.end());
-        std::stable_sort(source.shifts.begin(), source.shifts.end(),
-                         [](const auto& a, const auto& b) { return a.first > b.first; });
+        sort_unique(source.needs);
+        std::ranges::stable_sort(source.shifts, [](const auto& a, const auto& b) { return a.first > b.first; });
         add_meets(source);
         Need current = Need::none;
         for (const auto& [further, shift] : source.shifts) {

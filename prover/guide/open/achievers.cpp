@@ -50,7 +50,7 @@ bool Achievers::tells_news(const Law& law, const Effect& effect) const {
     const Term start = terms_.make(Op::start, {law.occurs[1]}), finish = terms_.make(Op::finish, {law.occurs[1]});
     const Term told = replace(terms_, effect.value, finish, start);
     return std::ranges::none_of(conjuncts(law.condition), [&](Term part) {
-        return part == told || (part.is(Op::knows) && among(conjuncts(part[2]), told));
+        return part == told || (part.is(Op::knows) && std::ranges::contains(conjuncts(part[2]), told));
     });
 }
 

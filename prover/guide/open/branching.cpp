@@ -166,7 +166,7 @@ private:
             }
             for (AdvisedBranch& way : sequel->ways) {
                 const Term both = terms_.make(Op::conjunction, {outcome ? asked : terms_.negation(asked), way.test});
-                way.test = terms_.conjunction(span_of(conjuncts(both)));
+                way.test = terms_.conjunction(conjuncts(both));
             }
             ways.insert(outcome ? ways.begin() : ways.end(), sequel->ways.begin(), sequel->ways.end());
         }
@@ -214,7 +214,7 @@ private:
     // That the key is not in one chest may show that it is in the other.
     void draw_conclusions(Valuation& state) {
         const Guesses none;
-        Premises premises(model_.query, model_.values, none, span_of(outcomes(state)));
+        Premises premises(model_.query, model_.values, none, outcomes(state));
         for (const VariableId finding : findings_) {
             const Verdict verdict = premises.judge(statement_of(model_[finding]));
             if (is_definite(verdict)) state[index(finding)] = terms_.boolean(verdict == Verdict::yes);
@@ -237,7 +237,7 @@ private:
             const bool is_trivial = part.is(Op::equal) && part[0] == part[1];
             if (!is_trivial && !part.has(Op::fresh) && !has_summary(part)) parts.push_back(part);
         }
-        return terms_.conjunction(span_of(parts));
+        return terms_.conjunction(parts);
     }
 
     Model& model_;

@@ -13,7 +13,7 @@ using Choices = std::vector<std::pair<Term, TermList>>;
 void offer(Choices& choices, Term unknown, Term value) {
     auto found = std::ranges::find(choices, unknown, &Choices::value_type::first);
     if (found == choices.end()) found = choices.emplace(found, unknown, TermList{});
-    if (!among(found->second, value)) found->second.push_back(value);
+    if (!std::ranges::contains(found->second, value)) found->second.push_back(value);
 }
 
 void offer_for(const Model& model, Term statement, Choices& choices) {
@@ -26,7 +26,7 @@ void offer_for(const Model& model, Term statement, Choices& choices) {
         if (!unknown[1].is_identifier()) return;
         const Range range = model.premises.range(Linear(unknown));
         const bool is_bounded = (range.least || range.most) && model.premises.only_bounded(Linear(unknown));
-        if (!is_bounded && among(model.premises.mentioned(), unknown[1])) return;
+        if (!is_bounded && std::ranges::contains(model.premises.mentioned(), unknown[1])) return;
         if (is_bounded || is_comparison(statement.op())) {
             const Rational edge = statement.is(Op::symbol) ? 0 : Linear(statement[0], statement[1]).constant;
             const Rational far = std::max(edge, -edge) + 1000;
@@ -60,7 +60,7 @@ Guesses worst_numbers(const Model& model, const Set<Term>& comparisons) {
         formulas.push_back(model.terms.negation(comparison));
         if (!model.query.arithmetic.satisfiable(formulas)) formulas.pop_back();
         for_each_part(comparison, Op::value, [&](Term unknown) {
-            if (unknown[1].is_identifier() && !among(unknowns, unknown)) unknowns.push_back(unknown);
+            if (unknown[1].is_identifier() && !std::ranges::contains(unknowns, unknown)) unknowns.push_back(unknown);
         });
     }
     const std::optional<std::vector<Rational>> numbers = model.query.arithmetic.solve(formulas, unknowns);

@@ -332,8 +332,7 @@ void Effects::observe(const Firing& firing, const Effect& effect) {
         for (const Term arg : seen.args()) {
             if (!values.emplace_back(reader_.value(arg, way))) return false;
         }
-        const auto [statement, positive] =
-            question_for(terms_, terms_.with_args(seen, span_of(values)), seen == effect.value);
+        const auto [statement, positive] = question_for(terms_, terms_.with_args(seen, values), seen == effect.value);
         const VariableId id = relevant(terms_.make(Op::standard_id, {statement}));
         // The kernel takes a test only in the very words in which it was observed.
         const Term test = substitute(terms_, positive ? effect.value : terms_.negation(effect.value), way.bindings);
@@ -374,7 +373,7 @@ void Effects::disturb_constraints(const Assignment& assignment) {
             disturb(!is_derived && !has_quantifier && match(value[1], assignment.target, narrow) ? narrow : general);
         });
         for_each_part(constraint.body, Op::symbol, [&](Term atom) {
-            if (among(atom.args(), constraint.time)) disturb(general);
+            if (std::ranges::contains(atom.args(), constraint.time)) disturb(general);
         });
     }
 }

@@ -280,7 +280,7 @@ void split_by_cases(Network& network) {
                 network.steps.push_back({step.agent, step.action, step.cost, {step.start.precondition}});
                 network.steps.back().start.precondition.push_back(value);
             }
-            write.condition.erase(std::find(write.condition.begin(), write.condition.end(), value));
+            write.condition.erase(std::ranges::find(write.condition, value));
             network.steps[copy->second].start.writes.push_back(std::move(write));
         }
     }

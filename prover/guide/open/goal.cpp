@@ -45,7 +45,7 @@ private:
     Term with_end_dated(Term body) {
         TermList dates;
         for_each_part(body, Op::value, [&](Term value) {
-            if (!value[0].is(Op::now) && !among(dates, value[0])) dates.push_back(value[0]);
+            if (!value[0].is(Op::now) && !std::ranges::contains(dates, value[0])) dates.push_back(value[0]);
         });
         if (dates.size() != 1 || !dates[0].is(Op::number) || dates[0].number() <= model_.query.theory.now) return body;
         for_each_part(body, Op::value, [&](Term value) {
@@ -78,8 +78,8 @@ private:
         }
         TermList seen;
         for (const Stage& one : stages_) {
-            for (const Term variable : free_variables(terms_.conjunction(span_of(one.conditions)))) {
-                if (variable != one.time) (among(seen, variable) ? shared_ : seen).push_back(variable);
+            for (const Term variable : free_variables(terms_.conjunction(one.conditions))) {
+                if (variable != one.time) (std::ranges::contains(seen, variable) ? shared_ : seen).push_back(variable);
             }
         }
     }
@@ -88,13 +88,13 @@ private:
     Literal reached(Term time, const Way& way) {
         TermList key{time};
         for (const Term variable : shared_) key.push_back(way.bindings[variable]);
-        return model_.flag(terms_.make(Op::disjunction, span_of(key)));
+        return model_.flag(terms_.make(Op::disjunction, key));
     }
 
     void ground(const Stage& stage, Way start) {
         for (const Term time : stage.earlier) start.literals.push_back(reached(time, start));
         start.bindings.bind(stage.time, terms_.end());
-        for (Way& way : conditions_.ways(terms_.conjunction(span_of(stage.conditions)), start, Standard::provable)) {
+        for (Way& way : conditions_.ways(terms_.conjunction(stage.conditions), start, Standard::provable)) {
             if (stage.time.is(Op::end)) {
                 cases_.push_back(std::move(way.literals));
                 continue;

@@ -172,7 +172,7 @@ private:
         TermList instance{law.axiom.formula};
         for (const Term variable : law.axiom.formula.bound())
             instance.push_back(substitute(terms_, variable, bindings));
-        if (!searches_.insert(terms_.make(Op::conjunction, span_of(instance))).second) return;
+        if (!searches_.insert(terms_.make(Op::conjunction, instance)).second) return;
         model_.query.budget.allocate(4 * sizeof(Job));
         jobs_.push_back({Job::Kind::search, substitute(terms_, law.occurs, bindings), purpose, &law, bindings});
     }

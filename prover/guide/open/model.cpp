@@ -138,7 +138,7 @@ void Model::watch(Term key, Topic topic) {
 void Model::notify(Term key, Topic topic) {
     const auto found = watchers_.find({key, topic});
     if (found == watchers_.end()) return;
-    stale.insert(stale.end(), found->second.begin(), found->second.end());
+    stale.append_range(found->second);
     found->second.clear();
 }
 

@@ -18,7 +18,7 @@ Term Naming::named(Term term) const {
     if (!has_unknown(term) || term.is(Op::fresh)) return term;
     TermList args;
     for (const Term arg : term.args()) args.push_back(named(arg));
-    return model_->terms.with_args(term, span_of(args));
+    return model_->terms.with_args(term, args);
 }
 
 }  // namespace hence::guide::open

@@ -14,7 +14,7 @@ Term plain(Terms& terms, Term term) {
     if (term.is(Op::knows) && term[2].op() != Op::knows) return plain(terms, term[2]);
     TermList args;
     for (const Term arg : term.args()) args.push_back(plain(terms, arg));
-    return args.empty() ? term : terms.with_args(term, span_of(args));
+    return args.empty() ? term : terms.with_args(term, args);
 }
 
 class Wording {
@@ -108,7 +108,7 @@ private:
         std::size_t least = SIZE_MAX;
         Term action;
         const auto consider = [&](Case condition, const Case& more, Term by) {
-            condition.insert(condition.end(), more.begin(), more.end());
+            condition.append_range(more);
             std::size_t distance = by && contains(by, model_.values.spare) ? 100 : 0;
             for (const Literal literal : condition) {
                 if (!reach_.may_hold(literal)) distance += visited_.contains(literal.atom) ? 1000 : 1;

@@ -35,7 +35,7 @@ bool Pools::is_stated(Term value) const { return value.id() < theory_.shared_ter
 void Pools::add_numerals(std::vector<Term>& values) {
     std::vector<Rational> stated;
     const auto note = [&](Term value) {
-        const bool is_new = value && value.is(Op::number) && std::ranges::count(stated, value.number()) == 0;
+        const bool is_new = value && value.is(Op::number) && !std::ranges::contains(stated, value.number());
         if (is_new && is_stated(value) && stated.size() < model_.effort.values) stated.push_back(value.number());
     };
     std::ranges::for_each(values, note);
@@ -45,7 +45,8 @@ void Pools::add_numerals(std::vector<Term>& values) {
     std::ranges::for_each(model_.variables, note, &Variable::initial);
 
     const auto guess = [&](const Rational& number) {
-        if (const Term numeral = model_.terms.number(number); !among(values, numeral)) values.push_back(numeral);
+        if (const Term numeral = model_.terms.number(number); !std::ranges::contains(values, numeral))
+            values.push_back(numeral);
     };
     const Rational largest = stated.empty() ? 0 : std::ranges::max(stated);
     for (std::int64_t whole = 0; std::cmp_less(2 * whole, model_.effort.values) && largest + 1 >= whole; ++whole)
@@ -65,7 +66,7 @@ void Pools::add_numerals(std::vector<Term>& values) {
 void Pools::add_instances(Term shape, std::vector<Term>& values) {
     model_.summarised = true;
     if (model_.effort.hopeful) {
-        if (!among(values, model_.values.anything)) values.push_back(model_.values.anything);
+        if (!std::ranges::contains(values, model_.values.anything)) values.push_back(model_.values.anything);
         return;
     }
     constexpr std::size_t most = 1000;
@@ -85,7 +86,8 @@ void Pools::add_instances(Term shape, std::vector<Term>& values) {
     }
     for (const TermList& row : rows) {
         model_.query.budget.spend(1 + values.size() / 16);
-        if (const Term made = model_.terms.with_args(shape, span_of(row)); !among(values, made)) values.push_back(made);
+        if (const Term made = model_.terms.with_args(shape, row); !std::ranges::contains(values, made))
+            values.push_back(made);
     }
 }
 
@@ -208,7 +210,7 @@ void Pools::see(Place place, Term value) {
     if (value == model_.values.spare || !seen_.emplace(root(place), value).second) return;
     Sort& grown = sort(place);
     grown.values.push_back(value);
-    model_.stale.insert(model_.stale.end(), grown.drawers.begin(), grown.drawers.end());
+    model_.stale.append_range(grown.drawers);
     grown.drawers.clear();
     see_arguments(value);
 }

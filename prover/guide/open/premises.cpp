@@ -75,7 +75,7 @@ Term Premises::at_now(Term term, const Bindings& bindings) {
     for (const Term arg : term.args()) args.push_back(at_now(arg, bindings));
     if (term.is(Op::value) && args[0].is(Op::now)) return initial_value(args[1]);
     if (is_arithmetic(term.op())) return values_.calculate(term.op(), args[0], args[1]);
-    return terms_.with_args(term, span_of(args));
+    return terms_.with_args(term, args);
 }
 
 // For a formula with no connective but negation, whose terms are values.
@@ -182,7 +182,7 @@ void Premises::apply_rules(Term fluent) {
     for (const HornRule* rule : found->second) {
         for_each_part(rule->head, Op::value, [&](Term value) {
             Bindings bindings;
-            if (!match(value[1], fluent, bindings) || !meets(span_of(conjuncts(rule->body)), bindings)) return;
+            if (!match(value[1], fluent, bindings) || !meets(conjuncts(rule->body), bindings)) return;
             if (!free_variables(rule->head, bindings).empty()) return leave_aside(rule->axiom.formula);
             assume(substitute(terms_, rule->head, bindings), true);
         });
@@ -234,7 +234,7 @@ void Premises::leave_aside(Term formula) {
 
 TermList Premises::neglected_cases() {
     const Term axiom = neglected_;
-    if (!axiom || !axiom.is(Op::disjunction) || !among(formulas_, axiom)) return {};
+    if (!axiom || !axiom.is(Op::disjunction) || !std::ranges::contains(formulas_, axiom)) return {};
     const TermList own = subjects_of(axiom);
     const auto overlaps = [&](Term other) {
         return other != axiom && std::ranges::any_of(subjects_of(other), [&](Term subject) {

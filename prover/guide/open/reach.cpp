@@ -1,5 +1,7 @@
 #include "prover/guide/open/reach.hpp"
 
+#include <ranges>
+
 namespace hence::guide::open {
 
 Reach::Reach(Model& model, const Network& network) : model_(model), reached_(2 * model.atoms.size()) {
@@ -88,7 +90,7 @@ void Reach::apply(const Write& write, const std::vector<Write>& event) {
     const auto comes_true = [&](Literal literal) {
         model_.query.budget.spend(4);
         Prospect& prospect = prospects_.at(literal.atom);
-        prospect.consider(span_of(together));
+        prospect.consider(together);
         if (prospect.may_hold()) reach(literal);
         return prospect.may_hold();
     };
@@ -121,9 +123,9 @@ bool Reach::simplify(Network& network) {
     for (bool settled = false; !settled;) {
         settled = true;
         model_.query.budget.spend(network.derivations.size());
-        for (auto rule = network.derivations.rbegin(); rule != network.derivations.rend(); ++rule) {
-            const Literal denied{rule->head, model_[rule->head].variable, false};
-            if (!may_hold(denied) || !simplify(rule->body) || !rule->body.empty()) continue;
+        for (Derivation& rule : network.derivations | std::views::reverse) {
+            const Literal denied{rule.head, model_[rule.head].variable, false};
+            if (!may_hold(denied) || !simplify(rule.body) || !rule.body.empty()) continue;
             reached_[key(denied)] = false;
             settled = false;
         }

@@ -92,7 +92,7 @@ Term Reader::applied(Term term, Way& way) {
     for (const Term arg : term.args()) {
         if (!args.emplace_back(listed(value(arg, way)))) return {};
     }
-    return terms_.with_args(term, span_of(args));
+    return terms_.with_args(term, args);
 }
 
 Term Reader::listed(Term value) {
@@ -216,7 +216,8 @@ Ways Reader::split(const Way& way) {
     if (need.variable) {
         std::vector<Term> candidates = pools_.candidates(scope_, need.variable);
         const Values& values = model_.values;
-        if (seeks_counterexample && among(candidates, values.spare) && !among(candidates, values.arbitrary)) {
+        if (seeks_counterexample && std::ranges::contains(candidates, values.spare) &&
+            !std::ranges::contains(candidates, values.arbitrary)) {
             candidates.push_back(values.arbitrary);
         }
         for (const Term candidate : candidates) {

@@ -1,6 +1,8 @@
 // Works out the values of a theory's terms in a model, case by case.
 #pragma once
 
+#include <algorithm>
+
 #include "prover/guide/open/pools.hpp"
 
 namespace hence::guide::open {
@@ -14,7 +16,7 @@ struct Way {
     SmallVector<Term, 1> doubted = {};  // the unknowns and atoms behind the doubt
 
     bool doubtful() const { return doubt != Doubt::none; }
-    bool doubts(Term unknown) const { return among(doubted, unknown); }
+    bool doubts(Term unknown) const { return std::ranges::contains(doubted, unknown); }
 };
 
 using Ways = std::vector<Way>;

@@ -63,7 +63,7 @@ std::vector<Term> StepMaker::occurrences(const Law& law, const Bindings& binding
     // If the step can be taken whether or not this law fires, its firing and its not firing may both lead on.
     conditions_.among_alternatives = !is_implied(law) && (action_->laws.size() > 1 || !action_->requirements.empty());
     std::vector<Term> found;
-    for (Way& way : conditions_.ways(terms_.conjunction(span_of(conditions)), std::move(start), Standard::provable)) {
+    for (Way& way : conditions_.ways(terms_.conjunction(conditions), std::move(start), Standard::provable)) {
         reader_.branch(std::move(way), [&](Way& narrowed) {
             const Term agent = reader_.value(law.occurs[0], narrowed);
             const Term action = agent ? reader_.applied(pattern, narrowed) : Term();
@@ -162,7 +162,7 @@ std::optional<Term> StepMaker::cost(Term occurs, Way& way) {
 bool StepMaker::is_implied(const Law& law) const {
     if (law.condition.is(Op::truth)) return true;
     if (effects_use_locals(law)) return false;
-    const Term closed = terms_.quantified(Op::exists, span_of(law.locals), law.condition);
+    const Term closed = terms_.quantified(Op::exists, law.locals, law.condition);
     return std::ranges::any_of(action_->requirements, [&](const Requirement& requirement) {
         return requirement.occurs == law.occurs && requirement.condition == closed;
     });

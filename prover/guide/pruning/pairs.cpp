@@ -19,7 +19,7 @@ PairAnalysis::PairAnalysis(const Problem& problem)
         viable_.push_back(static_cast<OperatorId>(i));
         for (const Fact fact : event.change.adds) afterwards_.push(fact);
         for (const Fact fact : event.precondition.required) {
-            if (std::ranges::count(event.change.deletes, fact) == 0) afterwards_.push(fact);
+            if (!std::ranges::contains(event.change.deletes, fact)) afterwards_.push(fact);
         }
         afterwards_.close();
     }

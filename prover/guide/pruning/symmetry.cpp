@@ -77,8 +77,7 @@ private:
             if (other == by_name_.end()) return false;
             swap.push_back(std::minmax({fact, other->second}));
         }
-        std::ranges::sort(swap);
-        swap.erase(std::unique(swap.begin(), swap.end()), swap.end());
+        sort_unique(swap);
         return true;
     }
 

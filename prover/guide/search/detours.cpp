@@ -81,7 +81,7 @@ private:
         for (const std::size_t errand : errands_) waiting_.push_back(plan_[errand]);
         for (std::size_t i = first; i < plan_.size(); ++i) {
             if (i == cut && early && waiting_.size() == errands_.size()) return false;
-            if (i == cut || (early && std::ranges::count(errands_, i) > 0)) continue;
+            if (i == cut || (early && std::ranges::contains(errands_, i))) continue;
             const std::size_t news = trial_.size();
             if (!see_to(plan_[i])) {
                 waiting_.push_back(plan_[i]);
@@ -94,7 +94,7 @@ private:
         const Path rest(plan_.begin() + static_cast<std::ptrdiff_t>(first), plan_.end());
         if (costs_.of(trial_, start.data()) > costs_.of(rest, start.data())) return false;
         plan_.resize(first);
-        plan_.insert(plan_.end(), trial_.begin(), trial_.end());
+        plan_.append_range(trial_);
         return true;
     }
 

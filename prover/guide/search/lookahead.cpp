@@ -50,7 +50,7 @@ bool Lookahead::leads_on(OperatorId id) const {
 bool Lookahead::uses_latest(OperatorId id) const {
     const auto needs = relaxation_.needs[static_cast<Move>(id)];
     return !taken_.empty() && std::ranges::any_of(relaxation_.gives[static_cast<Move>(taken_.back())], [&](auto given) {
-        return std::ranges::count(needs, given) > 0 && !sketch_.deletes(id, given);
+        return std::ranges::contains(needs, given) && !sketch_.deletes(id, given);
     });
 }
 

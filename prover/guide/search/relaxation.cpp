@@ -33,8 +33,7 @@ Relaxation::Relaxation(const StateSpace& states, const Condition& goal)
     for (const DerivedRule& rule : task.rules) {
         if (negations_[index(rule.head)] != unused) links_.emplace_back(always, negations_[index(rule.head)]);
     }
-    std::ranges::sort(links_);
-    links_.erase(std::unique(links_.begin(), links_.end()), links_.end());
+    sort_unique(links_);
 
     needs.reserve(operator_count_, needed);
     gives.reserve(operator_count_, given);
@@ -117,8 +116,7 @@ bool Relaxation::covers(const Condition& condition) const {
 std::vector<Relaxation::Proposition> Relaxation::propositions(const Condition& condition) const {
     std::vector<Proposition> parts;
     for_each_part(condition, [&](Proposition part) { parts.push_back(part); });
-    std::ranges::sort(parts);
-    parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+    sort_unique(parts);
     return parts;
 }
 
@@ -131,7 +129,7 @@ void Relaxation::add_move(const Condition& condition, const Condition& further) 
         SmallVector<Proposition, 16> parts;
         for (const Condition* one : {&condition, &further})
             for_each_part(*one, [&](auto part) { parts.push_back(part); });
-        std::sort(parts.begin(), parts.end());
+        std::ranges::sort(parts);
         std::for_each(parts.begin(), std::unique(parts.begin(), parts.end()), [&](auto part) { needs.push(part); });
     }
     needs.close();

@@ -1,6 +1,7 @@
 #include "prover/guide/search/search_tree.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hence::guide {
 namespace {
@@ -78,7 +79,7 @@ Path SearchTree::path_to(Node node) const {
             path.push_back(step(node));
         } else {
             const auto leap = leaps_[index(step(node)) - first_leap];
-            path.insert(path.end(), leap.rbegin(), leap.rend());
+            path.append_range(leap | std::views::reverse);
         }
     }
     std::ranges::reverse(path);

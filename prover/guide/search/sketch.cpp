@@ -44,7 +44,7 @@ bool Sketch::deletes(OperatorId id, Proposition proposition) const {
     const Task& task = problem_.space.task();
     const auto fact = static_cast<Fact>(proposition);
     const Change& change = task[id].change;
-    if (std::find(change.deletes.begin(), change.deletes.end(), fact) != change.deletes.end()) return true;
+    if (std::ranges::contains(change.deletes, fact)) return true;
     const auto displaces = [&](Fact added) { return added != fact && task[added].group == task[fact].group; };
     return task.group_count > 0 && task[fact].group != Group::none && std::ranges::any_of(change.adds, displaces);
 }

@@ -60,7 +60,7 @@ private:
             for (const Term part : body.is(Op::implies) ? conjuncts(body[0]) : TermList()) {
                 if (!contains(part, times[0])) conditions.push_back(part);
             }
-            formula = terms_.implies(terms_.conjunction(span_of(conditions)), body.is(Op::implies) ? body[1] : body);
+            formula = terms_.implies(terms_.conjunction(conditions), body.is(Op::implies) ? body[1] : body);
         }
         const Term stated = formula.has(Op::knows) ? topics_.statement(formula, true) : formula;
         if (!stated.is(Op::truth)) plain_.add(stated, axiom.where);
@@ -98,9 +98,10 @@ private:
             if (!effect.agent && effect.fluent) changed.push_back(effect.fluent);
             for (const Effect& outcome : effect.outcomes) changed.push_back(outcome.fluent);
         }
-        std::erase_if(law.effects,
-                      [&](const Effect& effect) { return among(told, effect.formula) && effect.agent != actor; });
-        const Term awareness = topics_.statement(terms_.conjunction(span_of(told)), false);
+        std::erase_if(law.effects, [&](const Effect& effect) {
+            return std::ranges::contains(told, effect.formula) && effect.agent != actor;
+        });
+        const Term awareness = topics_.statement(terms_.conjunction(told), false);
         add_law(law, always, awareness);
         for (const Term fluent : changed) {
             const Term forgetting = topics_.forgetting(fluent, terms_.make(Op::finish, {law.occurs[1]}));
@@ -116,7 +117,7 @@ private:
             const Term given = assignment[0][1];
             if (may_equal(given, ended)) differences.push_back(terms_.negation(terms_.equal(ended, given)));
         }
-        return terms_.conjunction(span_of(differences));
+        return terms_.conjunction(differences);
     }
 
     const Theory& theory_;
@@ -139,7 +140,7 @@ Term restore_hypothesis(Term hypothesis, const Query& plain) {
         if (!is_about_awareness) parts.push_back(part);
         if (knowledge && !lasts) parts.push_back(knowledge);
     }
-    return plain.terms.conjunction(span_of(parts));
+    return plain.terms.conjunction(parts);
 }
 
 void restore(Advice& advice, const Query& plain, Terms& terms) {

@@ -1,5 +1,7 @@
 #include "prover/guide/speech/topics.hpp"
 
+#include <ranges>
+
 #include "logic/laws.hpp"
 #include "logic/tal/shapes.hpp"
 
@@ -62,7 +64,7 @@ Term Topics::needs_literal(const TermList& who, Term time, Term literal) {
     TermList ways{aware(time, who, value_, subject)};
     if (value.is_identifier() || literal.is(Op::negation)) ways.push_back(aware(time, who, whether(value), subject));
     if (has_informed) ways.push_back(attitude(informed_, who, value_, subject));
-    return terms_.make(Op::conjunction, {known, terms_.disjunction(span_of(ways))});
+    return terms_.make(Op::conjunction, {known, terms_.disjunction(ways)});
 }
 
 // For the content under the knowledge of `agents`, the outermost first.
@@ -93,12 +95,12 @@ Term Topics::needs(TermList agents, Term time, Term content, Term actor) {
         agents.push_back(content[0][0]);
         parts.push_back(aware(content[0][1], agents, whether(value), subject));
     }
-    return terms_.with_args(content, span_of(parts));
+    return terms_.with_args(content, parts);
 }
 
 Term Topics::statement(Term formula, bool is_true) {
     const Term given = gives({}, formula, {}, is_true);
-    return terms_.conjunction(span_of(conjuncts(given)));
+    return terms_.conjunction(conjuncts(given));
 }
 
 Term Topics::gives(TermList agents, Term formula, Term time, bool is_true) {
@@ -123,7 +125,7 @@ Term Topics::gives(TermList agents, Term formula, Term time, bool is_true) {
                 if (!formula.is(Op::exists) || std::ranges::none_of(formula.bound(), is_in_it)) parts.push_back(given);
             }
         }
-        return terms_.conjunction(span_of(parts));
+        return terms_.conjunction(parts);
     }
     if (agents.empty() && formula.is(Op::implies) && formula[1].has(Op::knows))
         return terms_.implies(condition(formula[0]), statement(formula[1], is_true));
@@ -157,8 +159,7 @@ Term Topics::knowledge(Term formula) {
     const Term answer = terms_.variable("answer");
     Term known = how == value_ ? terms_.make(Op::exists, {answer, knows_value(terms_, who, time, value, answer)})
                                : knows_whether(terms_, who, time, terms_.equal(value, how[0]));
-    for (auto agent = outer.rbegin(); agent != outer.rend(); ++agent)
-        known = terms_.make(Op::knows, {*agent, time, known});
+    for (const auto& agent : outer | std::views::reverse) known = terms_.make(Op::knows, {agent, time, known});
     return known;
 }
 

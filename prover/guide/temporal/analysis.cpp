@@ -131,7 +131,7 @@ void Analysis::judge_drift(const Operator& event, const Footprint& footprint) {
 
 // The comparison holds from the time named on if the clock's weight is positive, and otherwise until then.
 void Analysis::note_goal_time(const Comparison& comparison, const Rational& weight, const Rational& named) {
-    if (std::ranges::count(task.goal.comparisons, comparison) == 0) return;  // it is one of several alternatives
+    if (!std::ranges::contains(task.goal.comparisons, comparison)) return;  // it is one of several alternatives
     if (weight > 0 || comparison.relation == Op::equal) release = std::max(release, named);
     if (weight < 0 || comparison.relation == Op::equal) deadline = std::min(deadline.value_or(named), named);
 }
@@ -150,7 +150,7 @@ void Analysis::add_targets() {
             for (const Comparison& comparison : event.precondition.comparisons) {
                 bool bears = false;
                 numeric::for_each_quantity(task, comparison, [&](Quantity read) { bears |= affected.contains(read); });
-                if (bears && std::ranges::count(both.targets, comparison) == 0) both.targets.push_back(comparison);
+                if (bears && !std::ranges::contains(both.targets, comparison)) both.targets.push_back(comparison);
             }
         });
     }

@@ -139,14 +139,14 @@ bool Course::happen(Point point, const Footprint& footprint) {
     for (const QuantityRate* rate : footprint.rates) {
         read_at.push_back(timetable_.latest({analysis_.footprints.of(rate->quantity), Access::Mode::write}));
     }
-    if (fit_in(point, footprint) && fit_clock(point, footprint, span_of(read_at))) return true;
+    if (fit_in(point, footprint) && fit_clock(point, footprint, read_at)) return true;
     doubts.too_slow = true;
     return false;
 }
 
 // The event goes after what it depends on, and before what is bound to come later in the sequence and depends on it.
 bool Course::fit_in(Point point, const Footprint& footprint) {
-    bool fits = timetable_.place(point, span_of(footprint.accesses));
+    bool fits = timetable_.place(point, footprint.accesses);
     for (auto& [place, used] : steps_.back().running) {
         const Step& other = (*this)[place];
         if (!fits || !footprint.conflicts_with(analysis_.halves[durative_of(other)].finish)) continue;

@@ -64,7 +64,7 @@ public:
     const Step& operator[](std::size_t place) const { return steps_[place + 1]; }
     Sequence sequence() const;
     State state() const { return states_.data() + size() * width_; }
-    std::span<const Running> running() const { return span_of(steps_.back().running); }
+    std::span<const Running> running() const { return steps_.back().running; }
     const Timetable& timetable() const { return timetable_; }
     const Calendar::Progress& progress() const { return progress_; }
     const Rational& end() const { return timetable_.ticks(end_); }

@@ -57,7 +57,7 @@ void Footprints::add_reads(const Condition& condition, Footprint& footprint, boo
                 if (const auto rules = bodies_.find(fact); rules == bodies_.end()) {
                     footprint.add({of(fact), Access::Mode::read});
                 } else if (unfolded.insert(fact).second) {
-                    conditions.insert(conditions.end(), rules->second.begin(), rules->second.end());
+                    conditions.append_range(rules->second);
                 }
             }
         }
@@ -88,7 +88,7 @@ bool Footprints::add_reads(Expression expression, Footprint& footprint) const {
 // A state holds a quantity that has a rate as of the last event to look at it, so looking counts as writing.
 void Footprints::add_access(Quantity quantity, Access::Mode mode, Footprint& footprint) const {
     const QuantityRate* rate = rate_of(quantity);
-    if (rate && std::ranges::count(footprint.rates, rate) == 0) footprint.rates.push_back(rate);
+    if (rate && !std::ranges::contains(footprint.rates, rate)) footprint.rates.push_back(rate);
     footprint.add({of(quantity), rate ? Access::Mode::write : mode});
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 namespace hence::guide::temporal {
 namespace {
@@ -210,10 +211,10 @@ void Forecast::extract() {
     };
     std::ranges::fill(dues_, never);
     late_moves_ = 0;
-    for (auto proposition = settled_.rbegin(); proposition != settled_.rend(); ++proposition) {
-        const Link link = labels_[*proposition].supporter;
-        if (wanted_[*proposition] == 0 || link == given_already) continue;
-        const Use use{std::min(prices_[link].latest, dues_[*proposition] - prices_[link].length), tallies_[link].time};
+    for (const auto& proposition : settled_ | std::views::reverse) {
+        const Link link = labels_[proposition].supporter;
+        if (wanted_[proposition] == 0 || link == given_already) continue;
+        const Use use{std::min(prices_[link].latest, dues_[proposition] - prices_[link].length), tallies_[link].time};
         for (const Proposition needed : relaxation_.needs[link]) {
             wanted_[needed] = 1;
             dues_[needed] = std::min(dues_[needed], use.due);

@@ -1,6 +1,7 @@
 #include "prover/guide/temporal/occasion.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hence::guide::temporal {
 namespace {
@@ -139,7 +140,7 @@ std::optional<Rational> Occasion::first_chance(const Rational& earliest) {
     std::ranges::sort(bends);
     std::vector<Rational> chances(bends.begin() + 1, bends.end());
     bends.push_back(bends.back() + 1);
-    for (std::size_t i = 1; i < bends.size(); ++i) add_crossings(bends[i - 1], bends[i], chances);
+    for (const auto& [from, to] : bends | std::views::pairwise) add_crossings(from, to, chances);
     std::ranges::sort(chances);
     for (const Rational& chance : chances) {
         if (possible_at(chance)) return chance;

@@ -6,11 +6,6 @@ namespace hence::guide::temporal {
 namespace {
 
 template <class T>
-bool lists(Slice<T> items, const T& item) {
-    return std::ranges::find(items, item) != items.end();
-}
-
-template <class T>
 SmallVector<T, 8> listed(Slice<T> items) {
     return {items.begin(), items.end()};
 }
@@ -24,7 +19,7 @@ Slice<T> with(Task& task, Slice<T> items, const T& extra) {
 
 bool may_add(const Operator& event, Fact fact) {
     bool found = false;
-    for_each_change(event, [&](const Change& change) { found |= lists(change.adds, fact); });
+    for_each_change(event, [&](const Change& change) { found |= std::ranges::contains(change.adds, fact); });
     return found;
 }
 
@@ -33,8 +28,9 @@ bool lends(const Task& task, const Durative& action, const std::vector<bool>& ne
     const Change &opening = action.start.change, &closing = action.finish.change;
     const auto is_withdrawn = [&](Fact fact) {
         const auto replaces = [&](Fact other) { return other != fact && task[other].group == task[fact].group; };
-        return needed[index(fact)] && (lists(closing.deletes, fact) || (task[fact].group != Group::none &&
-                                                                        std::ranges::any_of(closing.adds, replaces)));
+        return needed[index(fact)] &&
+               (std::ranges::contains(closing.deletes, fact) ||
+                (task[fact].group != Group::none && std::ranges::any_of(closing.adds, replaces)));
     };
     return std::ranges::any_of(opening.adds, is_withdrawn);
 }
@@ -46,7 +42,7 @@ std::vector<bool> needed_from_others(const Task& task) {
         for (const Condition* condition :
              {&action.start.precondition, &action.throughout, &action.finish.precondition}) {
             for (const Fact fact : condition->required) {
-                if (!lists(action.start.change.adds, fact)) needed[index(fact)] = true;
+                if (!std::ranges::contains(action.start.change.adds, fact)) needed[index(fact)] = true;
             }
         }
     }
@@ -113,8 +109,9 @@ bool Repertoire::must_split(const Durative& action, const Halves& halves, const 
     if (splitting == Splitting::complete || lends(analysis.task, action, needed)) return true;
     // What the finish needs and the start does not, others may have to bring about in between.
     return std::ranges::any_of(action.finish.precondition.required, [&](Fact fact) {
-        return !lists(action.start.precondition.required, fact) && !lists(action.throughout.required, fact) &&
-               !lists(action.start.change.adds, fact) &&
+        return !std::ranges::contains(action.start.precondition.required, fact) &&
+               !std::ranges::contains(action.throughout.required, fact) &&
+               !std::ranges::contains(action.start.change.adds, fact) &&
                std::ranges::any_of(action.start.change.adds, [&](Fact added) { return needed[index(added)]; });
     });
 }
@@ -125,24 +122,24 @@ Operator Repertoire::compress(const Durative& action, Task& made) const {
     SmallVector<Comparison, 8> comparisons = listed(start.precondition.comparisons);
     for (const Condition* later : {&action.throughout, &finish.precondition}) {
         for (const Fact fact : later->required) {
-            if (std::ranges::count(required, fact) > 0 || may_add(start, fact)) continue;
+            if (std::ranges::contains(required, fact) || may_add(start, fact)) continue;
             if (!analysis.footprints.is_derived(fact)) required.push_back(fact);
         }
         if (start.change.updates.empty() && start.conditional.empty()) {
-            comparisons.insert(comparisons.end(), later->comparisons.begin(), later->comparisons.end());
+            comparisons.append_range(later->comparisons);
         }
     }
     const auto last_word = [&](Slice<Fact> early, Slice<Fact> undone, Slice<Fact> late) {
         SmallVector<Fact, 8> facts;
         for (const Fact fact : early) {
-            if (!lists(undone, fact) && !lists(late, fact)) facts.push_back(fact);
+            if (!std::ranges::contains(undone, fact) && !std::ranges::contains(late, fact)) facts.push_back(fact);
         }
-        facts.insert(facts.end(), late.begin(), late.end());
+        facts.append_range(late);
         return made.keep(facts);
     };
     const auto joined = [&](auto early, auto late) {
         auto both = listed(early);
-        both.insert(both.end(), late.begin(), late.end());
+        both.append_range(late);
         return made.keep(both);
     };
     Operator whole = start;
@@ -159,7 +156,7 @@ void Repertoire::add_split(const Durative& action, std::uint32_t source, Task& m
     const Fact running = made.add_fact();
     Operator start = action.start, finish = action.finish;
     for (const Fact fact : action.throughout.required) {
-        if (lists(start.precondition.required, fact) || may_add(start, fact)) continue;
+        if (std::ranges::contains(start.precondition.required, fact) || may_add(start, fact)) continue;
         if (!analysis.footprints.is_derived(fact))
             start.precondition.required = with(made, start.precondition.required, fact);
     }
@@ -194,8 +191,7 @@ void Repertoire::guard_running(Task& made) const {
             }
         }
         if (forbidden.size() == event.precondition.forbidden.size()) continue;
-        std::sort(forbidden.begin(), forbidden.end());
-        forbidden.erase(std::unique(forbidden.begin(), forbidden.end()), forbidden.end());
+        sort_unique(forbidden);
         event.precondition.forbidden = made.keep(forbidden);
     }
 }

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(quest LANGUAGES CXX)
 
 if(HENCE_URL)
