@@ -1,7 +1,7 @@
 """Usage: tidy.py SOURCE...
 
-Runs clang-tidy on the sources. Most of its time goes on library headers, so it reads each folder's sources as one
-translation unit, and skips a unit whose preprocessed text has passed before.
+Runs clang-tidy on the sources. Most of its time goes on library headers, so it precompiles the common ones, reads
+each folder's sources as one translation unit, and skips a unit whose preprocessed text has passed before.
 """
 
 import hashlib
@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 UNITS = Path("build/tidy").resolve()
+PRECOMPILED = UNITS / "precompiled.pch"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "hence-tidy"
 
 
@@ -33,6 +34,8 @@ def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> b
     stamp = PASSED / hashlib.sha256(text + Path(".clang-tidy").read_bytes()).hexdigest()
     if text and stamp.exists():
         return True
+    if suffix == ".cpp":
+        flags += ["-include-pch", str(PRECOMPILED)]
     done = subprocess.run(["clang-tidy-22", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags],
                           capture_output=True, text=True)
     if done.returncode:
@@ -46,6 +49,8 @@ def main() -> int:
     for folder in (UNITS, PASSED):
         folder.mkdir(parents=True, exist_ok=True)
     flags = build_flags()
+    subprocess.run(["clang++-22", "-std=c++23", "-fpch-instantiate-templates", *flags, "cmake/precompiled.hpp",
+                    "-o", PRECOMPILED], check=True)
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     for source in map(Path, sys.argv[1:]):
         groups[source.parent, source.suffix].append(source)

@@ -33,7 +33,7 @@ void require_in_range(std::string_view name, double value, double least, Positio
         throw InputError(where, fmt::format("{} must be from {} to {}, not {}", name, least, most, value));
 }
 
-const Settings& checked(const Settings& settings) {
+Settings checked(const Settings& settings) {
     for_each_setting(settings, []<class Field>(std::string_view name, Field field, double least) {
         require_in_range<Field>(name, static_cast<double>(field), least);
     });

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "extract/text.hpp"
 #include "logic/print.hpp"
 #include "logic/uncertainty.hpp"
@@ -15,8 +17,8 @@ namespace {
 std::vector<std::string> in_words(const guide::Hopes& hopes, const Beliefs& beliefs, Terms& terms) {
     Phrasebook& book = beliefs.commons.book;
     const auto outward = [&](Term term) { return book.term(beliefs.persona.outward(book, book.phrase(term)), terms); };
-    std::vector<std::string> words;
-    for (const Term fact : hopes.facts) words.push_back(describe_test(outward(fact)));
+    std::vector words(std::from_range,
+                      hopes.facts | std::views::transform(outward) | std::views::transform(describe_test));
     for (const AdvisedStep& step : hopes.advice.steps) {
         for (const auto& [action, effects] : hopes.outcomes) {
             Bindings bindings;

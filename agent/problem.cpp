@@ -150,6 +150,7 @@ Term renumbered(Terms& terms, Term term, const Draft& draft) {
 void attempt(const Beliefs& beliefs, const Problem& problem, Budget& budget, const Outside& outside,
              Solution& solution) {
     Commons& commons = beliefs.commons;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the beliefs may change while the search is paused
     const Phrase context = beliefs.context();
     const Theory theory = situation(beliefs, problem, budget, outside);
     Statistics statistics;

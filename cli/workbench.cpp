@@ -84,6 +84,7 @@ Text Workbench::without_retracted(Text text) const {
 
 Loaded Workbench::load(const std::optional<std::string>& question) const {
     std::vector<Text> texts;
+    texts.reserve(files_.size() + told_.size());
     for (const Text& file : files_) texts.push_back(without_retracted(file));
     for (std::size_t i = 0; i < told_.size(); ++i) texts.push_back({fmt::format("told-{}", i + 1), told_[i]});
     const auto include = [&](std::string_view name, std::string_view includer) {

@@ -21,6 +21,17 @@ function(hence_units target)
     endforeach()
 endfunction()
 
+# Gives a target the precompiled library headers. The targets of a group, which must be compiled alike, share one copy.
+function(hence_precompile target group)
+    get_property(first GLOBAL PROPERTY hence_precompiled_${group})
+    if(first)
+        target_precompile_headers(${target} REUSE_FROM ${first})
+    else()
+        target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+        set_property(GLOBAL PROPERTY hence_precompiled_${group} ${target})
+    endif()
+endfunction()
+
 # hence_library(NAME [FILES glob...] [FOLDERS folder...] [USES target...])
 # A library of the files that match, and of every source below the folders.
 function(hence_library name)
@@ -36,4 +47,5 @@ function(hence_library name)
     set_property(GLOBAL APPEND PROPERTY hence_libraries ${name})
     hence_warnings(${name})
     hence_units(${name} ${files} ${below})
+    hence_precompile(${name} libraries)
 endfunction()

@@ -79,9 +79,10 @@ std::optional<std::string> Wording::of(std::string_view term) const {
         for (std::string_view variable; !(variable = first_variable(rest)).empty();) {
             const std::string_view part =
                 std::ranges::find(found, fold_case(variable), &Captures::value_type::first)->second;
-            words.append(rest.data(), variable.data());
+            const std::size_t before = variable.data() - rest.data();
+            words += rest.substr(0, before);
             words += part.size() < term.size() ? (*this)(part) : std::string(part);
-            rest.remove_prefix(variable.data() + variable.size() - rest.data());
+            rest.remove_prefix(before + variable.size());
         }
         return words.append(rest);
     }

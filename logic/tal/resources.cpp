@@ -22,7 +22,8 @@ void declare_loans(const SExpr& action, Terms& terms, Vocabulary& vocabulary) {
     for (const SExpr& item : action.items) {
         if (item.text.starts_with(':')) {
             place = item.is(":borrow") ? 1 : 0;
-        } else if (place > 0 && place++ % 2 == 0) {
+        } else if (place > 0) {
+            if (place++ % 2 != 0) continue;
             const std::string_view name = (item.size() > 0 ? item[0] : item).word("a resource");
             const TermList arguments(item.size() > 0 ? item.size() - 1 : 0);
             vocabulary.add_fluent({terms.name(busy_name(name)), arguments, terms.name("number")});

@@ -22,6 +22,7 @@ bool has_word(const SExpr& form, std::string_view word) {
     return form.is(word) || std::ranges::any_of(form.items, [&](const SExpr& item) { return has_word(item, word); });
 }
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): forms live as long as their file
 const SExpr& name_of(const SExpr& form) { return form.size() > 0 ? form[0] : form; }
 
 }  // namespace

@@ -51,6 +51,7 @@ std::string name_of(const Way& way) {
 
 std::string list_steps(const Advice& advice) {
     std::vector<std::string> steps;
+    steps.reserve(advice.steps.size());
     for (const AdvisedStep& step : advice.steps) steps.push_back(print(step.action));
     return steps.empty() ? "waiting" : enumeration(steps);
 }

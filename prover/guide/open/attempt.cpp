@@ -123,6 +123,7 @@ Attempt Attempts::search(Model& model, const Network& network, const Options& op
         if (made.guidance.kind != Guidance::Kind::found) return made;
 
         std::vector<const Step*> plan;
+        plan.reserve(made.guidance.advice.steps.size());
         for (const AdvisedStep& step : made.guidance.advice.steps)
             plan.push_back(&network.steps[step_number(step.action)]);
         if (!worlds.admit(plan)) continue;

@@ -88,7 +88,9 @@ void Model::allow(VariableId id, Term value, bool is_news) {
     });
     if (!changed.subject) return;
     notify(changed.subject, Topic::values);
-    if (!changed.vague && (changed.vague = is_vague(value))) notify(changed.subject, Topic::vagueness);
+    if (changed.vague || !is_vague(value)) return;
+    changed.vague = true;
+    notify(changed.subject, Topic::vagueness);
 }
 
 void Model::want(Term value, std::uint8_t direction) {

@@ -61,7 +61,8 @@ private:
         const bool does_no_better =
             bound.guidance.kind == Kind::impossible || (bound.guidance.kind == Kind::found && is_as_dear);
         if (!does_no_better || bound.is_cut_short || !bound.gap.empty()) return false;
-        return !bound.worlds || std::ranges::any_of(*bound.worlds, [&](Guesses guesses) {
+        if (!bound.worlds) return true;
+        return std::ranges::any_of(*bound.worlds, [&](Guesses guesses) {
             if (worlds_left_ == 0) return false;
             --worlds_left_;
             guesses.insert(so_far.begin(), so_far.end());

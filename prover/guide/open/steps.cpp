@@ -217,7 +217,7 @@ std::vector<Write> StepMaker::narrated(Term formula, Phase phase) {
         Effects effects(model_, reader_, conditions_, event);
         effects.set(formula[0][1], formula[1]);
         effects.finish();
-    } else if ((action_ = model_.query.theory.domain().action_named(formula[2].head()))) {
+    } else if (action_ = model_.query.theory.domain().action_named(formula[2].head()); action_) {
         reader_.begin(action_->name, {}, phase);
         happen(formula, phase, nullptr, {}, event);
     }

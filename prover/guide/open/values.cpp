@@ -28,7 +28,7 @@ void Linear::add(Term value, const Rational& factor) {
         const auto place = std::ranges::find_if(parts, [&](const auto& part) { return !(part.first < value); });
         if (place == parts.end() || place->first != value) {
             parts.emplace(place, value, factor);
-        } else if ((place->second += factor) == 0) {
+        } else if (place->second += factor; place->second == 0) {
             parts.erase(place);
         }
     }
