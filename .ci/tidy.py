@@ -1,7 +1,7 @@
 """Usage: tidy.py SOURCE...
 
 Runs clang-tidy on the sources. Most of its time goes on library headers, so it precompiles the common ones, reads
-each folder's sources as one translation unit, and skips a unit whose preprocessed text has passed before.
+each component's sources as one translation unit, and skips a unit whose preprocessed text has passed before.
 """
 
 import hashlib
@@ -23,6 +23,12 @@ def build_flags() -> list[str]:
     """Every definition and include folder that the build uses, whichever target they are for."""
     entries = json.loads(Path("build/compile_commands.json").read_text())
     return sorted({word for entry in entries for word in shlex.split(entry["command"]) if word[:2] in ("-D", "-I")})
+
+
+def component(source: Path) -> Path:
+    """The folder whose sources are read together: outside the libraries, the source's own."""
+    depth = {"logic": 1, "prover": 2, "agent": 1}.get(source.parts[0])
+    return Path(*source.parent.parts[:depth])
 
 
 def check(folder: Path, suffix: str, sources: list[Path], flags: list[str]) -> bool:
@@ -53,7 +59,7 @@ def main() -> int:
                     "-o", PRECOMPILED], check=True)
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     for source in map(Path, sys.argv[1:]):
-        groups[source.parent, source.suffix].append(source)
+        groups[component(source), source.suffix].append(source)
 
     largest_first = sorted(groups, key=lambda key: -len(groups[key]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -160,7 +160,7 @@ void Pools::infer_action(const Action& action) {
         infer_occurrence(requirement.occurs);
         infer(requirement.condition, scope);
     }
-    for (const Cost& cost : action.costs) {
+    for (const hence::Cost& cost : action.costs) {
         infer_occurrence(cost.occurs);
         infer(cost.amount, scope);
     }

@@ -27,7 +27,8 @@ bool StepMaker::is_ignored(const Action& action, std::size_t place) {
     };
     return std::ranges::all_of(action.laws, is_idle_in) &&
            std::ranges::all_of(action.requirements, [&](const auto& r) { return is_idle(r.occurs, r.condition); }) &&
-           std::ranges::all_of(action.costs, [&](const Cost& cost) { return is_idle(cost.occurs, cost.amount); });
+           std::ranges::all_of(action.costs,
+                               [&](const hence::Cost& cost) { return is_idle(cost.occurs, cost.amount); });
 }
 
 // Adds to the way that another agent has committed to the occurrence. Requests for requests could go on for ever.
@@ -144,7 +145,7 @@ void StepMaker::add_steps(Term occurs, const Law* proved, Way way, std::vector<S
 // Empty if the way must be split first, and null if the cost is not known.
 std::optional<Term> StepMaker::cost(Term occurs, Way& way) {
     Term total;
-    for (const Cost& cost : action_->costs) {
+    for (const hence::Cost& cost : action_->costs) {
         Way inner{{}, way.literals};
         if (!match(cost.occurs, occurs, inner.bindings)) continue;
         const Term amount = reader_.value(cost.amount, inner);
