@@ -5,24 +5,24 @@
 #include <exception>
 #include <utility>
 
-#ifdef __has_feature
-#define HENCE_HAS_FEATURE(name) __has_feature(name)
-#else
-#define HENCE_HAS_FEATURE(name) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || HENCE_HAS_FEATURE(address_sanitizer)
+#ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>
-#define HENCE_ADDRESS_SANITIZER
-#elif defined(__SANITIZE_THREAD__) || HENCE_HAS_FEATURE(thread_sanitizer)
+#elifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>
-#define HENCE_THREAD_SANITIZER
 #endif
 
 namespace hence {
 
 // The sanitizers must be told of each change of stack, or they report faults that are not there.
 struct StackCrossing {
-#ifdef HENCE_ADDRESS_SANITIZER
+#ifdef __SANITIZE_ADDRESS__
+    // The sanitizer frees its copy of a stack only on a switch away for good, so this pretends to make one.
+    ~StackCrossing() {
+        __sanitizer_start_switch_fiber(&saved, outer_bottom, outer_size);
+        __sanitizer_finish_switch_fiber(saved_inside, nullptr, nullptr);
+        __sanitizer_start_switch_fiber(nullptr, outer_bottom, outer_size);
+        came_out();
+    }
     void going_in() { __sanitizer_start_switch_fiber(&saved, static_cast<char*>(stack.sp) - stack.size, stack.size); }
     void came_in() { __sanitizer_finish_switch_fiber(saved_inside, &outer_bottom, &outer_size); }
     void going_out() { __sanitizer_start_switch_fiber(&saved_inside, outer_bottom, outer_size); }
@@ -31,7 +31,7 @@ struct StackCrossing {
     void *saved = nullptr, *saved_inside = nullptr;
     const void* outer_bottom = nullptr;
     std::size_t outer_size = 0;
-#elif defined(HENCE_THREAD_SANITIZER)
+#elifdef __SANITIZE_THREAD__
     ~StackCrossing() { __tsan_destroy_fiber(inner); }
     void going_in() {
         outer = __tsan_get_current_fiber();

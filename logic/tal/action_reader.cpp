@@ -85,9 +85,9 @@ private:
             } else if (key.is(":at-finish")) {
                 require(Phase::finish, formulas_.formula_at(value, point(Op::finishing)), value.where);
             } else if (key.is(":effect")) {
-                effects_.push_back(effect(value, point(durative_ ? Op::finishing : Op::start), point(Op::finish)));
+                add_effect(value, point(durative_ ? Op::finishing : Op::start), point(Op::finish));
             } else if (key.is(":start-effect")) {
-                effects_.push_back(effect(value, point(Op::start), point(Op::started)));
+                add_effect(value, point(Op::start), point(Op::started));
             } else if (key.is(":duration")) {
                 preconditions_.push_back(duration(clause.only()));
             } else if (key.is(":cost")) {
@@ -107,6 +107,12 @@ private:
         if (!form.starts_with("between")) return bound(Op::equal, form);
         form.list_of(3, "(between LEAST MOST)");
         return terms_.make(Op::conjunction, {bound(Op::at_least, form[1]), bound(Op::at_most, form[2])});
+    }
+
+    void add_effect(const SExpr& form, Term before, Term after) {
+        formulas_.admits_fresh_values = true;
+        effects_.push_back(effect(form, before, after));
+        formulas_.admits_fresh_values = false;
     }
 
     // Fluents are read at `before` and set at `after`.

@@ -59,11 +59,22 @@ private:
     TermList times_;
 };
 
+[[noreturn]] void refuse_fresh_value(std::string_view name, Position where) {
+    throw InputError(where, fmt::format("${0} is a fresh value, which only an action's effect may have; "
+                                        "for a variable, write ?{0}",
+                                        name));
+}
+
 }  // namespace
 
 Term FormulaReader::statement(const SExpr& form) {
+    admits_fresh_values = true;
     const Term read = formula_at(form, {});
-    return anchor_fresh_values(read, first_interval(read));
+    admits_fresh_values = false;
+    const Term interval = first_interval(read);
+    if (interval && interval.is(Op::variable)) return anchor_fresh_values(read, interval);
+    for_each_part(read, Op::fresh, [&](Term fresh) { refuse_fresh_value(fresh.name(), form.where); });
+    return read;
 }
 
 Term FormulaReader::formula_at(const SExpr& form, Term time) {
@@ -96,9 +107,7 @@ Term FormulaReader::with_clocks(Term formula) {
 Term FormulaReader::anchor_fresh_values(Term formula, Term interval) {
     Term anchored = formula;
     for_each_part(formula, Op::fresh, [&](Term fresh) {
-        if (interval && interval.is(Op::variable) && fresh.size() == 0) {
-            anchored = replace(terms_, anchored, fresh, terms_.named(Op::fresh, fresh.head(), {&interval, 1}));
-        }
+        anchored = replace(terms_, anchored, fresh, terms_.named(Op::fresh, fresh.head(), {&interval, 1}));
     });
     return anchored;
 }
@@ -255,6 +264,7 @@ Term FormulaReader::word(const SExpr& form) {
     if (text[0] == '?' || text[0] == '$') {
         if (text.size() == 1) form.reject(fmt::format("a name after '{}'", text));
         if (form.is("$i")) form.reject("another name, since $i names the intervals of a plan's steps");
+        if (text[0] == '$' && !admits_fresh_values) refuse_fresh_value(text.substr(1), form.where);
         return terms_.named(text[0] == '?' ? Op::variable : Op::fresh, terms_.name(text.substr(1)));
     }
     if (text[0] == '@' || text[0] == '"') form.reject("a name, a number or a variable");

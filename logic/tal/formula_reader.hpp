@@ -16,7 +16,7 @@ public:
     explicit FormulaReader(Terms& terms, const Vocabulary* vocabulary = nullptr)
         : terms_(terms), vocabulary_(vocabulary) {}
 
-    // A whole axiom or goal. Time points used as numbers get their `clock`, and each `$x` its occurrence.
+    // A whole axiom. Time points used as numbers get their `clock`, and each `$x` its occurrence.
     Term statement(const SExpr& form);
 
     // The same for a formula or term inside an (action ...) form or a definition, where a declared fluent with no
@@ -37,7 +37,8 @@ public:
     // Throws InputError if the value is not of the fluent's declared sort.
     void check_value(Term fluent, Term value, const SExpr& form) const;
 
-    Term knower;  // whom (known FLUENT) is about, if not agent-self
+    Term knower;                       // whom (known FLUENT) is about, if not agent-self
+    bool admits_fresh_values = false;  // set while an effect is read
 
 private:
     bool is_declared_fluent(Term term) const;

@@ -190,21 +190,22 @@ TEST_CASE("a defined fluent is true by its definition, and false only in an unfo
 
 TEST_CASE("what is known is true, and its consequences are known") {
     const std::string theory =
-        "(knows bob t-now (p a)) (knows bob t-now (-> (p a) (q))) (knows bob t-now (standard-id $x)) (knows ann t-now "
+        "(knows bob t-now (p a)) (knows bob t-now (-> (p a) (q))) (knows bob t-now (standard-id (value t-now g))) "
+        "(knows ann t-now "
         "(r)) (s)";
     const Lines setting{"(knows bob t-now (p a)) axiom",
                         "(knows bob t-now (-> (p a) (q))) axiom",
-                        "(knows bob t-now (standard-id $x)) axiom",
+                        "(knows bob t-now (standard-id (value t-now g))) axiom",
                         "(knows ann t-now (r)) axiom",
                         "(s) axiom",
                         "(u) suppose"};
     hold_rule(theory, setting,
               {"(p a) knows-elim 1", "(knows bob t-now (q)) knows-that 1 2", "(knows agent-self t-now (s)) evaluate 5"},
-              {"(p b) knows-elim 1", "(standard-id $x) knows-elim 3", "(s) knows-elim 5",
+              {"(p b) knows-elim 1", "(standard-id (value t-now g)) knows-elim 3", "(s) knows-elim 5",
                "(knows bob t-now (q)) knows-that 2", "(knows bob t-now (r)) knows-that 4",
                "(knows bob t-now (s)) knows-that 5", "(knows bob t-end (p a)) knows-that 1",
                "(knows bob t-now (s)) evaluate 5", "(knows agent-self t-now (u)) evaluate 6",
-               "(knows agent-self t-now (standard-id $x)) evaluate 3",
+               "(knows agent-self t-now (standard-id (value t-now g))) evaluate 3",
                "(knows agent-self t-now (standard-id (value t-now f))) evaluate"});
 }
 

@@ -253,8 +253,10 @@ TEST_CASE("a plan never rests on a contradiction in the theory") {
                                           "(not (p a)) axiom", "(q) suppose", "false not-elim 2 3"};
     CHECK_THAT(verdict_on_lines(theory, absurd), ContainsSubstring("contradiction in the theory"));
     CHECK(verdict_on_lines(theory, absurd, Proof::Claim::answer) == "accepted");
-    CHECK_THAT(verdict_on_lines("(< $x 1) (> $x 2)", {"(< $x 1) axiom", "(> $x 2) axiom", "(= 1 2) arithmetic 1 2"}),
-               ContainsSubstring("contradict"));
+    CHECK_THAT(
+        verdict_on_lines("(< (value t-now n) 1) (> (value t-now n) 2)",
+                         {"(< (value t-now n) 1) axiom", "(> (value t-now n) 2) axiom", "(= 1 2) arithmetic 1 2"}),
+        ContainsSubstring("contradict"));
 }
 
 TEST_CASE("a purse one part in 10^30 short cannot pay") {

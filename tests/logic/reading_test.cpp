@@ -66,6 +66,15 @@ TEST_CASE("an error gives the place, what was expected and the line") {
     CHECK_THAT(error_in("(fluent (at)) (action go :effect (= (at) ?where))"), ContainsSubstring("?where"));
 }
 
+TEST_CASE("a fresh value outside an effect is an error") {
+    for (const char* text :
+         {"(goal (= (value ?t post) $gate))", "(= (value t-now post) $gate)", "(-> (p ?x) (q $gate))",
+          "(action go :precondition (open $gate) :effect (p))", "(action go :cost $gate :effect (p))",
+          "(action (go $gate) :effect (p))", "(define p (open $gate))", "(initially (open $gate))"}) {
+        CHECK_THAT(error_in(text), ContainsSubstring("text-1:1:") && ContainsSubstring("$gate"));
+    }
+}
+
 TEST_CASE("a file reads the same however it was saved") {
     const auto goal_of = [](const std::string& text) {
         return fold_case(print_formula(load_texts({text}).theory.goal()->formula));
