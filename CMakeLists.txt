@@ -2,8 +2,6 @@ cmake_minimum_required(VERSION 4.4)
 project(hence VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HENCE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(HENCE_WERROR "Treat warnings as errors" OFF)
-
 set(HENCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(HENCE_FUZZ "Build the libFuzzer targets, with clang" OFF)
 

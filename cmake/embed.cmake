@@ -2,7 +2,7 @@
 # Lets the target's sources hold a file's text as a string: #include "NAME.embedded".
 function(hence_embed target)
     foreach(path IN LISTS ARGN)
-        get_filename_component(name ${path} NAME)
+        cmake_path(GET path FILENAME name)
         file(READ ${path} text)
         file(CONFIGURE OUTPUT ${name}.embedded CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})

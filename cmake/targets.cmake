@@ -6,8 +6,7 @@ function(hence_warnings target)
             # GCC misreads the moves of Boost's small_vector.
             $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>
             # It also takes the sources that a unit includes for headers.
-            $<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wno-subobject-linkage>
-            $<$<BOOL:${HENCE_WERROR}>:-Werror>)
+            $<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wno-subobject-linkage>)
     endif()
 endfunction()
 

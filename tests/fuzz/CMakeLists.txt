@@ -1,6 +1,6 @@
 file(GLOB targets RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */fuzz.cpp)
 foreach(source IN LISTS targets)
-    get_filename_component(name ${source} DIRECTORY)
+    cmake_path(GET source PARENT_PATH name)
     add_executable(${name}_fuzz ${source})
     target_link_libraries(${name}_fuzz PRIVATE hence_agent hence_prover hence_extract hence_route)
     target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
