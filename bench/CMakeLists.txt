@@ -10,4 +10,5 @@ hence_warnings(runtime_bench)
 if(HENCE_GPGOAP)
     target_include_directories(runtime_bench SYSTEM PRIVATE ${HENCE_GPGOAP})
     target_link_libraries(runtime_bench PRIVATE ${HENCE_GPGOAP}/libgpgoap.a)
+    target_compile_options(runtime_bench PRIVATE -Wno-cpp)  # it includes the deprecated <cstdbool>
 endif()

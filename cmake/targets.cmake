@@ -3,6 +3,8 @@ function(hence_warnings target)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+            # Catch2's macros use __COUNTER__.
+            $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>
             # GCC misreads the moves of Boost's small_vector.
             $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>
             # It also takes the sources that a unit includes for headers.
